@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.30)
+project(leanwatt VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LEANWATT_HEAVY "Build the half that needs LibTorch and Arrow" ON)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_link_options(LINKER:--as-needed)
+
+include(cmake/targets.cmake)
+enable_testing()
+
+add_custom_target(generated)  # sources that the build writes, which clang-tidy needs too
+add_custom_target(light)      # the leanwatt command and the Python package
+add_custom_target(product)    # both halves, without tests
+add_dependencies(product light)
+
+set(parts core tune energy ledger process)
+if(LEANWATT_HEAVY)
+  list(APPEND parts data models)
+endif()
+list(APPEND parts jobs cli)
+
+foreach(part IN LISTS parts)
+  add_subdirectory(src/${part})
+endforeach()
+add_subdirectory(python)
+
+find_package(GTest CONFIG REQUIRED)
+file(GLOB_RECURSE checks CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  tests/CMakeLists.txt benchmarks/CMakeLists.txt)
+if(NOT LEANWATT_HEAVY)
+  list(FILTER checks EXCLUDE REGEX "/(data|models|modelling)/")
+endif()
+foreach(check IN LISTS checks)
+  cmake_path(GET check PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

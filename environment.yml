@@ -1,0 +1,59 @@
+name: leanwatt
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.12
+  - pip
+  # toolchain
+  - gxx=15
+  - gcc=15
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja
+  - ccache=4
+  - pkg-config
+  - clang-format=22.1.0
+  - clang-tools=22.1.0
+  - clang-22=22.1.0  # the builtin headers that clang-tidy needs
+  # the light half
+  - cli11=2
+  - eigen=5
+  - fmt=12
+  - libboost-headers=1.91
+  - libsqlite=3.54
+  - nanobind=2.12
+  - nlohmann_json=3.12
+  - pcre2=10
+  - sqlitecpp=3.3
+  - tomlplusplus=3
+  # the heavy half
+  - libtorch=2.13.0=cpu_mkl*
+  - onednn=3.13.4=omp*
+  - libarrow=25.0.0=*cpu
+  - libparquet=25.0.0
+  - icu=78
+  - libcurl=8
+  - libexpat=2
+  - libjpeg-turbo=3
+  - libpng=1.6
+  - libutf8proc=2
+  - libzip=1
+  - zlib=1
+  # tests and lint
+  - gtest=1.17
+  - gmock=1.17
+  - mypy=1.20
+  - pytest=9
+  - ruff=0.16
+  # what tests and benchmarks compare against
+  - numpy=2
+  - onnxruntime=1.24
+  - openpyxl=3.1
+  - optuna=4.8
+  - pandas=3.0
+  - pyarrow=25.0.0
+  - pytorch=2.13.0=cpu_mkl*
+  - scikit-learn=1.9
+  - scipy=1.18
+  - timm=1.0
+  - torchvision=0.28
+  - transformers=5.17

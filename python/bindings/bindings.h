@@ -1,0 +1,10 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace leanwatt::python {
+
+void bind_meter(nanobind::module_& module);
+void bind_study(nanobind::module_& module);
+
+}  // namespace leanwatt::python

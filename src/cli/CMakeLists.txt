@@ -1,0 +1,5 @@
+add_subdirectory(common)
+add_subdirectory(light)
+if(LEANWATT_HEAVY)
+  add_subdirectory(heavy)
+endif()

@@ -1,0 +1,104 @@
+#include "cli/common/command.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "cli/common/meter_flags.h"
+#include "core/error.h"
+
+namespace leanwatt::cli {
+
+template <typename T>
+void Flags::add(const std::string& names, T& value, const std::string& placeholder,
+                const std::string& help) {
+  CLI::Option* option = app_->add_option(names, value, help)->type_name(placeholder);
+  if (names.starts_with('-') && std::is_same_v<T, std::vector<std::string>>) {
+    option->allow_extra_args(false);
+  }
+}
+
+#define LEANWATT_FLAG_TYPE(T)                                                                      \
+  template void Flags::add(const std::string&, std::add_lvalue_reference_t<T>, const std::string&, \
+                           const std::string&);                                                    \
+  template void Flags::add(const std::string&, std::optional<T>&, const std::string&,              \
+                           const std::string&)
+LEANWATT_FLAG_TYPE(std::string);
+LEANWATT_FLAG_TYPE(std::filesystem::path);
+LEANWATT_FLAG_TYPE(int);
+LEANWATT_FLAG_TYPE(double);
+LEANWATT_FLAG_TYPE(uint64_t);
+template void Flags::add(const std::string&, std::vector<std::string>&, const std::string&,
+                         const std::string&);
+
+void Flags::add_switch(const std::string& names, bool& value, const std::string& help) {
+  app_->add_flag(names, value, help);
+}
+
+void Flags::require(const std::string& name) { app_->get_option(name)->required(); }
+
+void CommonOptions::write_json(const Json& result) const {
+  if (!json) return;
+  std::ofstream file(*json);
+  file << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n' << std::flush;
+  if (!file) throw Error("{} could not be written.", json->string());
+}
+
+namespace {
+
+/// Found before the work is done, so that a mistyped folder does not cost its result.
+void check_writable(const std::filesystem::path& file) {
+  const auto folder = std::filesystem::absolute(file).parent_path();
+  const auto& target = std::filesystem::exists(file) ? file : folder;
+  if (std::filesystem::is_directory(file) || access(target.c_str(), W_OK) != 0) {
+    throw UsageError("--json {}: that file cannot be written. Check its folder.", file.string());
+  }
+}
+
+int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
+  CLI::App app("leanwatt gets you a good model for the least energy, and shows what it cost.",
+               "leanwatt");
+  app.set_version_flag("--version", "leanwatt " LEANWATT_VERSION);
+  app.require_subcommand(0, 1);
+  CommonOptions common;
+  std::unique_ptr<Command> chosen;
+  for (const Entry& entry : commands) {
+    CLI::App* sub = app.add_subcommand(entry.name, entry.help);
+    if (entry.help.empty()) sub->group("");
+    if (argc < 2 || entry.name != argv[1]) continue;
+    Flags flags(*sub);
+    chosen = entry.make();
+    chosen->declare(flags);
+    if (entry.metered) declare_meter_flags(flags, common.meter);
+    flags.add("--dir", common.meter.dir, "DIR", "The ledger's folder (default .leanwatt)");
+    flags.add("--seed", common.seed, "N", "The seed of everything random (default 0)");
+    flags.add("--json", common.json, "FILE", "Also write the result there as JSON");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  if (!chosen) {
+    fmt::print(stderr, "{}", app.help());
+    return 2;
+  }
+  if (common.json) check_writable(*common.json);
+  return chosen->run(common);
+}
+
+}  // namespace
+
+int dispatch(std::span<const Entry> commands, int argc, char** argv) {
+  try {
+    return parse_and_run(commands, argc, argv);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "leanwatt: {}\n", error.what());
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+  }
+}
+
+}  // namespace leanwatt::cli

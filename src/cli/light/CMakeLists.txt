@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(leanwatt ${sources})
+target_link_libraries(leanwatt PRIVATE leanwatt::cli leanwatt::measure leanwatt::tuning)
+add_dependencies(light leanwatt)

@@ -1,0 +1,5 @@
+add_subdirectory(measure)
+add_subdirectory(tuning)
+if(LEANWATT_HEAVY)
+  add_subdirectory(modelling)
+endif()

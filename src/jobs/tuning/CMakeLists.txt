@@ -1,0 +1,3 @@
+add_library(leanwatt_tuning INTERFACE)
+add_library(leanwatt::tuning ALIAS leanwatt_tuning)
+target_link_libraries(leanwatt_tuning INTERFACE leanwatt::tune)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "core/json.h"
+
+namespace leanwatt::ledger {
+
+/// The SQLite file that holds every run, in a folder. Rows are JSON objects keyed by column.
+/// Never open one in a user's own process, where a second copy of SQLite may be at work: write
+/// through jobs::Meter::record there. Use from one thread at a time.
+class Ledger {
+ public:
+  /// Creates the folder and the file where they are missing. Throws Error.
+  explicit Ledger(const std::filesystem::path& folder);
+  ~Ledger();
+
+  /// Adds the row, or replaces the one with its key. An array of rows is one transaction.
+  /// It survives the death of this process once the call returns.
+  void put(std::string_view table, const Json& rows);
+
+  /// The rows whose columns equal those of `match`, in the order of the table's key.
+  [[nodiscard]] std::vector<Json> rows(std::string_view table, const Json& match) const;
+
+ private:
+  struct Connection;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace leanwatt::ledger

@@ -1,0 +1,23 @@
+"""Creates the conda environment with py-rattler, for machines without micromamba, mamba or conda.
+
+Usage: create_environment.py environment.yml PREFIX
+"""
+
+from __future__ import annotations
+
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+from rattler import VirtualPackage, install, solve
+
+
+async def create(specification: Path, prefix: Path) -> None:
+    packages = re.findall(r"^  - (\S+)", specification.read_text(), flags=re.MULTILINE)
+    records = await solve(["conda-forge"], packages, virtual_packages=VirtualPackage.detect())
+    await install(records, prefix, show_progress=sys.stderr.isatty())
+
+
+if __name__ == "__main__":
+    asyncio.run(create(Path(sys.argv[1]), Path(sys.argv[2])))
