@@ -1,0 +1,37 @@
+#include "models/common/device.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/detail/CUDAHooksInterface.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+
+#include "core/error.h"
+
+namespace leanwatt::models {
+namespace {
+
+/// LibTorch counts the machine's physical cores, whichever of them the job was given.
+void fit_threads_to_cores() {
+  cpu_set_t allowed;
+  if (std::getenv("OMP_NUM_THREADS") || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  at::set_num_threads(std::min(at::get_num_threads(), CPU_COUNT(&allowed)));
+}
+
+}  // namespace
+
+c10::Device open_device(Device wanted) {
+  static std::once_flag threads;
+  std::call_once(threads, fit_threads_to_cores);
+  if (wanted == Device::cpu) return c10::kCPU;
+  const auto& cuda = at::detail::getCUDAHooks();
+  if (cuda.hasCUDA()) return c10::kCUDA;
+  if (wanted == Device::automatic) return c10::kCPU;
+  throw UsageError("device cuda: {}. Use --device cpu or --device auto.",
+                   cuda.hasCUDART() ? "no NVIDIA GPU with a working driver was found"
+                                    : "this build of leanwatt has a LibTorch without CUDA");
+}
+
+}  // namespace leanwatt::models
