@@ -1,0 +1,1 @@
+leanwatt_library(weights PUBLIC leanwatt::core)

@@ -1,0 +1,82 @@
+#include "models/weights/files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "core/error.h"
+
+namespace leanwatt::models {
+
+namespace fs = std::filesystem;
+
+MappedFile::MappedFile(const fs::path& path) {
+  std::error_code failure;
+  const size_t size = fs::file_size(path, failure);
+  if (failure) throw UsageError("cannot read {}: {}.", path.string(), failure.message());
+  if (size == 0) return;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) throw UsageError("cannot read {}: {}.", path.string(), std::strerror(errno));
+  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file, 0);
+  const int cause = errno;
+  close(file);
+  if (start == MAP_FAILED) throw Error("cannot read {}: {}.", path.string(), std::strerror(cause));
+  bytes_ = {static_cast<std::byte*>(start), size};
+}
+
+MappedFile::~MappedFile() {
+  if (!bytes_.empty()) munmap(bytes_.data(), bytes_.size());
+}
+
+std::string_view MappedFile::text() const {
+  return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()};
+}
+
+void release_pages(std::span<const std::byte> part) {
+  const auto page = static_cast<size_t>(getpagesize());
+  void* start = const_cast<std::byte*>(part.data());
+  size_t size = part.size();
+  if (std::align(page, page, start, size) != nullptr) {
+    madvise(start, size / page * page, MADV_DONTNEED);
+  }
+}
+
+void replace_file(const fs::path& path, std::span<const std::string_view> pieces) {
+  const fs::path draft = fmt::format("{}.{}.partial", path.string(), std::random_device{}());
+  std::ofstream out(draft, std::ios::binary);
+  for (const auto piece : pieces) out << piece;
+  out.close();
+  std::error_code failure;
+  if (out) {
+    fs::rename(draft, path, failure);
+  } else {
+    failure = {errno != 0 ? errno : EIO, std::generic_category()};
+  }
+  if (!failure) return;
+  unlink(draft.c_str());
+  throw Error("cannot write {}: {}.", path.string(), failure.message());
+}
+
+Json read_json_object(const fs::path& path) {
+  const MappedFile file(path);
+  try {
+    auto value = Json::parse(file.text());
+    if (!value.is_object()) throw UsageError("{} must hold a JSON object.", path.string());
+    return value;
+  } catch (const Json::exception& error) {
+    throw UsageError("{} is not valid JSON: {}", path.string(), error.what());
+  }
+}
+
+void write_json(const fs::path& path, const Json& value) {
+  const std::string text = value.dump(2);
+  replace_file(path, std::array<std::string_view, 2>{text, "\n"});
+}
+
+}  // namespace leanwatt::models
