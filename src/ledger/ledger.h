@@ -18,8 +18,12 @@ class Ledger {
   explicit Ledger(const std::filesystem::path& folder);
   ~Ledger();
 
+  /// The file of the ledger in `folder`, whether or not it exists.
+  static std::filesystem::path file(const std::filesystem::path& folder);
+
   /// Adds the row, or replaces the one with its key. An array of rows is one transaction.
-  /// It survives the death of this process once the call returns.
+  /// It survives the death of this process once the call returns. An object or an array in a
+  /// column is stored as JSON text, and NaN as null.
   void put(std::string_view table, const Json& rows);
 
   /// The rows whose columns equal those of `match`, in the order of the table's key.

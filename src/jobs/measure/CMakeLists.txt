@@ -1,3 +1,3 @@
-add_library(leanwatt_measure INTERFACE)
-add_library(leanwatt::measure ALIAS leanwatt_measure)
-target_link_libraries(leanwatt_measure INTERFACE leanwatt::core)
+find_package(tomlplusplus CONFIG REQUIRED GLOBAL)
+
+leanwatt_library(measure PUBLIC leanwatt::energy leanwatt::ledger PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,190 @@
+#include "ledger/ledger.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/ranges.h>
+#include <sqlite3.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "core/error.h"
+#include "ledger/schema.h"
+
+namespace leanwatt::ledger {
+namespace {
+
+constexpr int busy_milliseconds = 10'000;
+
+/// WAL needs memory that all writers share, which hosts on a network filesystem do not have.
+bool is_local(const std::filesystem::path& folder) {
+  // ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs, as statfs(2) names them.
+  constexpr std::array<uint32_t, 8> local = {0xef53,     0x58465342, 0x9123683e, 0x01021994,
+                                             0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e};
+  struct statfs filesystem{};
+  return statfs(folder.c_str(), &filesystem) == 0 &&
+         std::ranges::contains(local, static_cast<uint32_t>(filesystem.f_type));
+}
+
+std::string identifier(std::string_view name) {
+  if (name.contains('`')) throw Error("'{}' cannot name a table or a column.", name);
+  return fmt::format("`{}`", name);
+}
+
+void bind_all(SQLite::Statement& statement, const Json& row) {
+  int index = 0;
+  for (const Json& value : row) {
+    ++index;
+    if (value.is_null()) {
+      statement.bind(index);
+    } else if (value.is_string()) {
+      statement.bind(index, value.get_ref<const std::string&>());
+    } else if (value.is_number_float()) {
+      statement.bind(index, value.get<double>());
+    } else if (value.is_structured()) {
+      statement.bind(index, value.dump(-1, ' ', false, Json::error_handler_t::replace));
+    } else {
+      statement.bind(index, value.is_boolean() ? int64_t{value.get<bool>()} : value.get<int64_t>());
+    }
+  }
+}
+
+Json current_row(SQLite::Statement& statement) {
+  Json row = Json::object();
+  auto& cells = row.get_ref<Json::object_t&>();
+  cells.reserve(statement.getColumnCount());
+  for (int index = 0; index < statement.getColumnCount(); ++index) {
+    const SQLite::Column column = statement.getColumn(index);
+    Json value;
+    if (column.isInteger()) value = column.getInt64();
+    if (column.isFloat()) value = column.getDouble();
+    if (column.isText()) value = column.getString();
+    cells.emplace_back(column.getName(), std::move(value));
+  }
+  return row;
+}
+
+}  // namespace
+
+struct Ledger::Connection {
+  SQLite::Database database;
+  std::map<std::string, SQLite::Statement> inserts;
+
+  explicit Connection(const std::filesystem::path& folder)
+      : database(file(folder).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                 busy_milliseconds) {
+    sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    const int found = version();
+    if (found > format_version) {
+      throw UsageError(
+          "{} has format {}, and this leanwatt knows formats up to {}. Upgrade leanwatt, or choose "
+          "another folder with --dir.",
+          file(folder).string(), found, format_version);
+    }
+    // Once a network host has left WAL, the file's own host must not go back to it.
+    const bool local = is_local(folder);
+    if (!local) set_journal("DELETE");
+    if (found == 0) create(local);
+    // Each process reads the whole log as it opens, so the log is kept short.
+    database.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 128");
+  }
+
+  int version() { return database.execAndGet("PRAGMA user_version").getInt(); }
+
+  /// This pragma ignores the busy timeout.
+  void set_journal(const std::string& mode) {
+    const std::string pragma = "PRAGMA journal_mode = " + mode;
+    for (int waited = 0; waited < busy_milliseconds; waited += 5) {
+      if (database.tryExec(pragma) != SQLITE_BUSY) return;
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    database.exec(pragma);
+  }
+
+  void create(bool local) {
+    database.exec("PRAGMA synchronous = OFF");  // There is nothing to lose yet.
+    if (local) set_journal("WAL");
+    SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+    if (version() != 0) return;
+    database.exec(fmt::format("{} PRAGMA user_version = {}", schema, format_version));
+    transaction.commit();
+  }
+
+  void insert(std::string_view table, const Json& row) {
+    std::string sql = fmt::format("REPLACE INTO {}(", identifier(table));
+    std::string marks;
+    for (const auto& cell : row.items()) {
+      if (!marks.empty()) sql += ',';
+      sql += identifier(cell.key());
+      marks += marks.empty() ? "?" : ",?";
+    }
+    sql += ") VALUES(" + marks + ")";
+    SQLite::Statement& statement = inserts.try_emplace(sql, database, sql).first->second;
+    statement.tryReset();
+    bind_all(statement, row);
+    statement.exec();
+  }
+
+  std::vector<std::string> key(std::string_view table) {
+    SQLite::Statement query(database, "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk");
+    query.bind(1, std::string(table));
+    std::vector<std::string> columns;
+    while (query.executeStep()) columns.push_back(identifier(query.getColumn(0).getText()));
+    return columns;
+  }
+};
+
+std::filesystem::path Ledger::file(const std::filesystem::path& folder) {
+  return folder / "ledger.db";
+}
+
+Ledger::Ledger(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw Error("The folder {} cannot be made: {}.", folder.string(), error.message());
+  try {
+    connection_ = std::make_unique<Connection>(folder);
+  } catch (const SQLite::Exception& failure) {
+    throw Error("{} cannot be opened: {}.", file(folder).string(), failure.what());
+  }
+}
+
+Ledger::~Ledger() = default;
+
+void Ledger::put(std::string_view table, const Json& rows) {
+  try {
+    SQLite::Transaction transaction(connection_->database, SQLite::TransactionBehavior::IMMEDIATE);
+    if (rows.is_array()) {
+      for (const Json& row : rows) connection_->insert(table, row);
+    } else {
+      connection_->insert(table, rows);
+    }
+    transaction.commit();
+  } catch (const SQLite::Exception& failure) {
+    throw Error("{} cannot be written: {}.", connection_->database.getFilename(), failure.what());
+  }
+}
+
+std::vector<Json> Ledger::rows(std::string_view table, const Json& match) const {
+  try {
+    std::string sql = fmt::format("SELECT * FROM {} WHERE true", identifier(table));
+    for (const auto& cell : match.items()) {
+      sql +=
+          fmt::format(" AND {} {} ?", identifier(cell.key()), cell.value().is_null() ? "IS" : "=");
+    }
+    const auto key = connection_->key(table);
+    if (!key.empty()) sql += fmt::format(" ORDER BY +{}", fmt::join(key, ", +"));
+    SQLite::Statement query(connection_->database, sql);
+    bind_all(query, match);
+    std::vector<Json> found;
+    while (query.executeStep()) found.push_back(current_row(query));
+    return found;
+  } catch (const SQLite::Exception& failure) {
+    throw Error("{} cannot be read: {}.", connection_->database.getFilename(), failure.what());
+  }
+}
+
+}  // namespace leanwatt::ledger
