@@ -32,7 +32,7 @@ dependencies:
   - libparquet=25.0.0
   - icu=78
   - libcurl=8
-  - libexpat=2
+  - expat=2
   - libjpeg-turbo=3
   - libpng=1.6
   - libutf8proc=2
