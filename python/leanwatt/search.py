@@ -1,1 +1,5 @@
 """Search spaces and studies."""
+
+from leanwatt._core import Choice, Float, Int, Job, Study, TrialRecord
+
+__all__ = ["Choice", "Float", "Int", "Job", "Study", "TrialRecord"]

@@ -1,3 +1,3 @@
-add_library(leanwatt_tune INTERFACE)
-add_library(leanwatt::tune ALIAS leanwatt_tune)
-target_link_libraries(leanwatt_tune INTERFACE leanwatt::core)
+find_package(Eigen3 CONFIG REQUIRED)
+
+leanwatt_library(tune PUBLIC leanwatt::core PRIVATE Eigen3::Eigen)

@@ -30,11 +30,18 @@ enum class Pausing {
 Algorithm parse_algorithm(std::string_view name);
 Goal parse_goal(std::string_view name);
 Score parse_score(std::string_view name);
+Direction parse_direction(std::string_view name);
+Pausing parse_pausing(std::string_view name);
 std::string_view to_string(Algorithm algorithm);
 std::string_view to_string(Goal goal);
 std::string_view to_string(Score score);
 
 struct Options {
+  /// The most that `max_epochs` or a reported epoch may be.
+  static constexpr int epoch_limit = 1'000'000'000;
+  /// The default budget, in full trainings.
+  static constexpr int default_trainings = 20;
+
   Algorithm algorithm = Algorithm::automatic;
   Goal goal = Goal::lean;
   Score score = Score::last;
@@ -43,7 +50,7 @@ struct Options {
   /// The last epoch. With 0, it is learnt from the first trial that ends by itself.
   int max_epochs = 0;
   /// With neither limit, the study spends about 20 full trainings' worth, and stops sooner once
-  /// more energy is unlikely to help.
+  /// more energy is unlikely to help. A grid runs to its end.
   std::optional<Joules> budget;
   std::optional<int> trials;
   /// The study ends once a trial reaches this score.
@@ -62,5 +69,8 @@ struct Options {
   std::vector<Config> starts;
   uint64_t seed = 0;
 };
+
+/// Throws UsageError for a value out of its range.
+void check(const Options& options);
 
 }  // namespace leanwatt::tune

@@ -42,11 +42,20 @@ struct Parameter {
   std::optional<Condition> when;
   /// It fixes the model's shape, so PBT copies it with the weights and never perturbs it.
   bool shape = false;
-  /// It is the number of epochs that the trial trains for.
+  /// It is the number of epochs that the trial trains for. A Space sets this by itself for whole
+  /// numbers named "epochs".
   bool epochs = false;
 };
 
-/// Reads what follows `--param`, such as "lr=log:1e-4:1e-1" or "opt=adam,sgd". Throws UsageError.
+/// A choice as text spells it: a number where the text is a finite one.
+Choice parse_choice(std::string_view text);
+
+/// Reads what follows `--param`, and throws UsageError:
+///
+///     lr=log:1e-4:1e-1    opt=adam,sgd    units=int:32:256:32 (in steps of 32)
+///     layers=int:1:4:shape    passes=5,10,20:epochs    momentum=float:0:1 if opt=sgd,rmsprop
+///
+/// A backslash makes the next comma, colon, space or backslash part of a choice.
 Parameter parse_parameter(std::string_view declaration);
 
 /// The declaration that parse_parameter reads back. Equal parameters give equal text.
@@ -55,10 +64,19 @@ std::string to_string(const Parameter& parameter);
 /// The parameters of a study, checked once.
 class Space {
  public:
+  static constexpr size_t max_parameters = 200;
+  static constexpr size_t max_choices = 1000;
+
   /// Throws UsageError, naming the parameter at fault.
   explicit Space(std::vector<Parameter> parameters);
 
   [[nodiscard]] std::span<const Parameter> parameters() const { return parameters_; }
+
+  /// Sets the parameters whose condition does not hold to NaN.
+  void apply_conditions(Config& config) const;
+
+  /// The parameter that counts epochs.
+  [[nodiscard]] std::optional<size_t> epochs_parameter() const { return epochs_; }
 
   /// A value as a command receives it. Empty where the parameter is inactive.
   [[nodiscard]] std::optional<std::string> text(const Config& config, size_t parameter) const;
@@ -71,7 +89,19 @@ class Space {
   [[nodiscard]] Config from_json(const Json& values) const;
 
  private:
+  /// A Condition, in the terms of a Config.
+  struct Gate {
+    size_t child = 0;
+    size_t parent = 0;
+    std::vector<double> values;
+  };
+
+  void add_gate(size_t child);
+  void find_epochs_parameter();
+
   std::vector<Parameter> parameters_;
+  std::vector<Gate> gates_;
+  std::optional<size_t> epochs_;
 };
 
 }  // namespace leanwatt::tune

@@ -29,7 +29,8 @@ class Study {
   std::optional<Job> ask();
 
   /// With Pausing::never, for a trial that has just reached its job's `until`: the job that
-  /// continues it. When empty, the trial is to be ended and its state counts as lost.
+  /// continues it. When empty, the trial is to be ended and its state counts as lost: to replay
+  /// that answer, call lost().
   std::optional<Job> extend(TrialId trial);
 
   /// Takes `job` as if ask() or extend() had just given it, without searching. Replaying a study's
@@ -85,8 +86,10 @@ class Study {
   [[nodiscard]] std::optional<Outcome> outcome(TrialId trial) const;
   /// The highest score.
   [[nodiscard]] std::optional<Outcome> top() const;
-  /// The goal's pick.
+  /// The goal's pick. `lean` gives it at the epoch at which it came within the tolerance.
   [[nodiscard]] std::optional<Outcome> best() const;
+  /// The configurations that a trial's weights went through: one, or more after PBT's exchanges.
+  [[nodiscard]] std::vector<Stage> schedule(TrialId trial) const;
   /// The outcomes that no other beats in both score and energy, cheapest first.
   [[nodiscard]] std::vector<Outcome> pareto() const;
 
@@ -94,5 +97,7 @@ class Study {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+std::string_view to_string(Study::End end);
 
 }  // namespace leanwatt::tune

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ using TrialId = int;
 
 /// An order to train one trial from epoch `start` + 1 to epoch `until`.
 struct Job {
+  /// An `until` that means: until it ends by itself. Only without Options::max_epochs.
+  static constexpr int open_end = std::numeric_limits<int>::max();
+
   TrialId trial = 0;
   Config config;
   /// Epochs that its state already holds. 0 for a new trial, and for one whose state was lost.
@@ -59,6 +63,12 @@ struct Outcome {
   int epochs = 0;
   double value = 0;
   Joules energy;
+};
+
+/// From `epoch` + 1 on, a model was trained with `config`.
+struct Stage {
+  int epoch = 0;
+  Config config;
 };
 
 }  // namespace leanwatt::tune
