@@ -1,0 +1,3 @@
+leanwatt_library(heavy_cli PUBLIC leanwatt::cli leanwatt::data)
+
+add_subdirectory(tables)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "data/table.h"
+
+namespace leanwatt::data {
+
+/// Which columns of a table hold its texts and labels.
+class Roles {
+ public:
+  /// Takes the columns that `options` name, and finds the others where that is clear. Throws
+  /// UsageError only for a named column that the table lacks.
+  Roles(const Table& table, const TableOptions& options);
+
+  /// Empty if it is not clear.
+  [[nodiscard]] const std::vector<size_t>& text_columns() const { return text_; }
+  [[nodiscard]] std::optional<size_t> label_column() const { return label_; }
+  /// For people: the columns, and the option that picks one of them.
+  [[nodiscard]] std::string why_no_text() const;
+  [[nodiscard]] std::string why_no_label() const;
+
+  /// The stripped cells of the text columns, joined by spaces. Empty if the row has no text.
+  [[nodiscard]] std::string text(const Row& row) const;
+  /// Stripped. Empty if the row has none.
+  [[nodiscard]] std::string_view label(const Row& row) const;
+
+ private:
+  [[nodiscard]] std::string_view value(const Cell& cell) const;
+
+  std::string file_;
+  std::string listing_;
+  std::vector<size_t> text_;
+  std::optional<size_t> label_;
+  std::vector<std::string> missing_;
+};
+
+/// The column that `said` names, exactly, or in another case or spacing, or by number from 1.
+std::optional<size_t> find_column(const Table& table, const std::string& said);
+
+/// For people: "2 ('text')", or "2" if it has no name.
+std::string column_title(const Table& table, size_t column);
+
+/// For people: a line a column, with an example of its values.
+std::string list_columns(const Table& table);
+
+}  // namespace leanwatt::data
