@@ -49,6 +49,8 @@ class Predictor {
 /// A model in training. Restoring a checkpoint and going on ends where an unbroken run does.
 class Trainer : public Predictor {
  public:
+  /// The recipe in force: every field that applies to the model is filled in.
+  [[nodiscard]] virtual Recipe recipe() const { return {}; }
   /// Recipe::epochs, or the model's default.
   [[nodiscard]] virtual int epochs() const = 0;
   /// Trains epoch `epoch`, counted from 1, and gives its mean loss. `progress` is called after each
