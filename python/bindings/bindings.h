@@ -6,5 +6,6 @@ namespace leanwatt::python {
 
 void bind_meter(nanobind::module_& module);
 void bind_study(nanobind::module_& module);
+void bind_tune(nanobind::module_& module);
 
 }  // namespace leanwatt::python

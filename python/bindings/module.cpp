@@ -5,4 +5,5 @@ NB_MODULE(_core, module) {
   module.attr("version") = LEANWATT_VERSION;
   leanwatt::python::bind_meter(module);
   leanwatt::python::bind_study(module);
+  leanwatt::python::bind_tune(module);
 }

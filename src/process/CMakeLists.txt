@@ -1,0 +1,1 @@
+leanwatt_library(process PUBLIC leanwatt::core PRIVATE leanwatt::energy)

@@ -40,6 +40,13 @@ void Flags::add_switch(const std::string& names, bool& value, const std::string&
 
 void Flags::require(const std::string& name) { app_->get_option(name)->required(); }
 
+Flags::Arity Flags::arity(const std::string& name) const {
+  const CLI::Option* option = app_->get_option_no_throw(name);
+  if (option == nullptr) return Arity::unknown;
+  if (option->get_items_expected_max() == 0) return Arity::none;
+  return option->get_items_expected_max() == 1 ? Arity::one : Arity::many;
+}
+
 void CommonOptions::write_json(const Json& result) const {
   if (!json) return;
   std::ofstream file(*json);
@@ -65,6 +72,7 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
   app.require_subcommand(0, 1);
   CommonOptions common;
   std::unique_ptr<Command> chosen;
+  std::vector<std::string> arguments(argv + 1, argv + argc);
   for (const Entry& entry : commands) {
     CLI::App* sub = app.add_subcommand(entry.name, entry.help);
     if (entry.help.empty()) sub->group("");
@@ -76,9 +84,12 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
     flags.add("--dir", common.meter.dir, "DIR", "The ledger's folder (default .leanwatt)");
     flags.add("--seed", common.seed, "N", "The seed of everything random (default 0)");
     flags.add("--json", common.json, "FILE", "Also write the result there as JSON");
+    arguments.erase(arguments.begin());
+    chosen->expand(flags, arguments);
+    arguments.insert(arguments.begin(), entry.name);
   }
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

@@ -33,6 +33,10 @@ class Flags {
   void add_switch(const std::string& names, bool& value, const std::string& help);
   void require(const std::string& name);
 
+  enum class Arity { unknown, none, one, many };
+  /// How many values the option `name`, such as "--seed", takes.
+  [[nodiscard]] Arity arity(const std::string& name) const;
+
  private:
   CLI::App* app_;
 };
@@ -52,6 +56,8 @@ class Command {
  public:
   virtual ~Command() = default;
   virtual void declare(Flags& flags) = 0;
+  /// May rewrite the arguments after the command's name before they are parsed.
+  virtual void expand(const Flags& /*flags*/, std::vector<std::string>& /*arguments*/) {}
   /// Gives the exit status. UsageError becomes status 2, and any other exception 1.
   virtual int run(const CommonOptions& common) = 0;
 };

@@ -1,7 +1,159 @@
+#include <array>
+#include <map>
+
 #include "cli/light/commands.h"
+#include "cli/light/option_file.h"
+#include "cli/light/tune_display.h"
+#include "cli/light/tune_summary.h"
+#include "jobs/tuning/tune_model.h"
+#include "process/interrupts.h"
 
 namespace leanwatt::cli {
+namespace {
 
-std::vector<Entry> tune_commands() { return {}; }
+constexpr int interrupted_status = 130;
+
+/// The options of `leanwatt train` that say what the data and the model are.
+constexpr std::array model_options{
+    "text",   "label", "missing",    "encoding",         "sheet",      "separator", "quote",
+    "header", "skip",  "validation", "validation-share", "image-size", "weights",   "device",
+    "ragged"};
+
+class TuneCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.add("command", study_.command, "",
+              "A .toml file of these options, or -- and the command");
+    flags.add("--name", study_.name, "NAME", "The study's name; the same name resumes it");
+    flags.add("--param", study_.params, "NAME=RANGE",
+              "float:LO:HI, log:LO:HI, int:LO:HI, logint:LO:HI, or a list with commas");
+    flags.add("--start", study_.starts, "NAME=VALUE,...", "A configuration to try first");
+    declare_scoring(flags);
+    declare_search(flags);
+    flags.add("--workers", study_.workers, "N",
+              "Trials at once, which share the cores (default 1)");
+    flags.add("--gpus-per-trial", study_.gpus_per_trial, "X",
+              "GPUs for each trial, or a share of one");
+    flags.add("--trial-timeout", timeout_, "TIME", "Fail a trial that reports nothing for so long");
+    flags.add("--memory-cap", memory_cap_, "GB", "The most memory for all frozen trials together");
+    flags.add("--model", model_, "NAME", "Tune a built-in model in place of a command");
+    flags.add("--data", data_, "PATH", "What the built-in model learns from");
+    flags.add("--out", out_, "FOLDER", "Where to save the best built-in model");
+    for (const std::string name : model_options) {
+      flags.add("--" + name, model_options_[name], "VALUE", "With --model: as for leanwatt train");
+    }
+  }
+
+  void expand(const Flags& flags, std::vector<std::string>& arguments) override {
+    expand_option_file(flags, arguments);
+  }
+
+  int run(const CommonOptions& common) override {
+    complete(common);
+    const std::optional<jobs::ModelStudy> model = model_study();
+    process::catch_interrupts();
+    TuneDisplay display(study_.budget);
+    try {
+      const jobs::TunedCommand tuned =
+          model ? jobs::tune_model(*model, study_, display) : jobs::tune_command(study_, display);
+      display.erase();
+      common.write_json(to_json(tuned));
+      fmt::print("{}", tune_summary(tuned));
+      return tuned.repeats.back().interrupted ? interrupted_status : 0;
+    } catch (const jobs::HeavyFailure& failure) {
+      return process::interrupted() ? interrupted_status : failure.status;
+    }
+  }
+
+ private:
+  void declare_scoring(Flags& flags) {
+    flags.add("--metric", study_.metric, "NAME", "The reported metric to tune");
+    flags.add("--parse", study_.parse, "REGEX", "Read scores from any output, one match an epoch");
+    flags.add_switch("--maximize", maximize_, "Higher is better (the default)");
+    flags.add_switch("--minimize", minimize_, "Lower is better");
+    flags.add("--score", score_, "last|best|mean",
+              with_default("What a trial's reports amount to", score_));
+    flags.add("--goal", goal_, "lean|red|green",
+              with_default("How energy weighs in the pick", goal_));
+    flags.add("--tolerance", study_.options.tolerance, "X",
+              with_default("How far below the top score, as a share, lean may pick",
+                           study_.options.tolerance));
+  }
+
+  void declare_search(Flags& flags) {
+    tune::Options& options = study_.options;
+    flags.add("--budget", budget_, "AMOUNT",
+              "Such as 50Wh, 900J, 10gCO2e or 30min (default about 20 full trainings)");
+    flags.add("--trials", options.trials, "N", "The most trials to start");
+    flags.add("--target", options.target, "SCORE", "Stop once a trial reaches this score");
+    flags.add("--max-epochs", options.max_epochs, "N",
+              "The last epoch (default: where the command ends)");
+    flags.add("--algorithm", algorithm_, "NAME",
+              with_default("auto, asha, hyperband, bohb, pbt, random or grid", algorithm_));
+    flags.add(
+        "--min-epochs", options.min_epochs, "N",
+        with_default("The first rung; for PBT, the epochs between exchanges", options.min_epochs));
+    flags.add("--eta", options.eta, "N",
+              with_default("One in N trials passes a rung", options.eta));
+    flags.add("--population", options.population, "N",
+              with_default("PBT's population", options.population));
+    flags.add_switch("--allow-duplicates", options.allow_duplicates,
+                     "A configuration may run twice");
+    flags.add("--repeats", study_.repeats, "N",
+              "Run N whole studies, each with its own seed and budget");
+  }
+
+  static std::string with_default(std::string_view help, const auto& value) {
+    return fmt::format("{} (default {})", help, value);
+  }
+
+  void complete(const CommonOptions& common) {
+    if (minimize_ && maximize_) throw UsageError("give only one of --minimize and --maximize.");
+    if (minimize_) study_.direction = tune::Direction::minimize;
+    if (maximize_) study_.direction = tune::Direction::maximize;
+    study_.options.algorithm = tune::parse_algorithm(algorithm_);
+    study_.options.goal = tune::parse_goal(goal_);
+    study_.options.score = tune::parse_score(score_);
+    study_.options.seed = common.seed.value_or(study_.options.seed);
+    study_.budget = budget_.transform(parse_budget);
+    study_.trial_timeout = timeout_.transform(parse_duration);
+    study_.memory_cap = memory_cap_.transform(jobs::memory_cap_from_gigabytes);
+    study_.meter = common.meter;
+  }
+
+  [[nodiscard]] std::optional<jobs::ModelStudy> model_study() const {
+    std::vector<std::string> options;
+    for (const auto& [name, values] : model_options_) {
+      for (const std::string& value : values) options.append_range(std::array{"--" + name, value});
+    }
+    if (model_ && data_) return jobs::ModelStudy{*model_, *data_, options, out_};
+    if (model_ || data_)
+      throw UsageError("to tune a built-in model, give both --model and --data.");
+    if (options.empty() && !out_) return std::nullopt;
+    throw UsageError("{} is for a built-in --model. Your command's own options go after --.",
+                     out_ ? "--out" : options.front());
+  }
+
+  jobs::CommandStudy study_;
+  std::string algorithm_{to_string(study_.options.algorithm)};
+  std::string goal_{to_string(study_.options.goal)};
+  std::string score_{to_string(study_.options.score)};
+  bool minimize_ = false;
+  bool maximize_ = false;
+  std::optional<std::string> budget_;
+  std::optional<std::string> timeout_;
+  std::optional<double> memory_cap_;
+  std::optional<std::string> model_;
+  std::optional<std::string> data_;
+  std::optional<std::filesystem::path> out_;
+  std::map<std::string, std::vector<std::string>> model_options_;
+};
+
+}  // namespace
+
+std::vector<Entry> tune_commands() {
+  return {{"tune", "Tune the hyperparameters of a command or a built-in model under a budget",
+           [] -> std::unique_ptr<Command> { return std::make_unique<TuneCommand>(); }}};
+}
 
 }  // namespace leanwatt::cli

@@ -1,3 +1,5 @@
-add_library(leanwatt_tuning INTERFACE)
-add_library(leanwatt::tuning ALIAS leanwatt_tuning)
-target_link_libraries(leanwatt_tuning INTERFACE leanwatt::tune)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET GLOBAL libpcre2-8)
+
+leanwatt_library(tuning
+  PUBLIC leanwatt::tune leanwatt::measure leanwatt::process PRIVATE PkgConfig::pcre2)

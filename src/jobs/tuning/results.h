@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/json.h"
+#include "tune/study.h"
+
+namespace leanwatt::jobs {
+
+/// Why the study ended, in a word: "budget", "trials", "target", "exhausted", "converged" or
+/// "interrupted".
+std::string_view end_name(const tune::Study& study);
+
+/// `best`, `top`, `pareto`, `trials` and `ended`, as `--json` writes them.
+Json results_json(const tune::Study& study);
+
+/// One row of the ledger's `trials` for each trial.
+Json trial_rows(const tune::Study& study, const std::string& run);
+
+/// The trials that are the goal's pick or the top one, or may become the pick as the top rises.
+std::set<tune::TrialId> contenders(const tune::Study& study);
+
+}  // namespace leanwatt::jobs

@@ -1,0 +1,126 @@
+#include "jobs/tuning/study_run.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "jobs/tuning/results.h"
+
+namespace leanwatt::jobs {
+namespace {
+
+constexpr int most_repeats = 1000;
+
+/// Budgets in carbon and time get a first worth in energy, which the driver corrects as it goes.
+tune::Options with_budget(tune::Options options, const std::optional<Budget>& budget) {
+  if (budget) {
+    const auto* energy = std::get_if<Joules>(&*budget);
+    options.budget = energy != nullptr ? *energy : kilowatt_hour;
+  }
+  return options;
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> Tuned::checkpoint(tune::TrialId trial) const {
+  const Checkpoints checkpoints(folder / "checkpoints");
+  return checkpoints.saved(trial) ? std::optional(checkpoints.folder(trial)) : std::nullopt;
+}
+
+Json limits_of(const tune::Options& options, const std::optional<Budget>& budget) {
+  return {{"budget", budget ? Json(to_string(*budget)) : Json()},
+          {"trials", options.trials ? Json(*options.trials) : Json()},
+          {"target", options.target ? Json(*options.target) : Json()}};
+}
+
+StudyRun::StudyRun(StoredStudy stored, tune::Space space, tune::Options options,
+                   std::optional<Budget> budget, const MeterSettings& settings)
+    : stored_(std::move(stored)),
+      budget_(budget),
+      study_(std::move(space), with_budget(std::move(options), budget)),
+      meter_(stored_.name, "tune", settings),
+      journal_(study_, stored_.key.empty() ? meter_.id() : stored_.key),
+      checkpoints_(stored_.folder / "checkpoints") {
+  if (stored_.key.empty()) {
+    Json definition = stored_.definition;
+    definition["events"] = meter_.id();
+    meter_.record("studies", {{"name", stored_.name},
+                              {"definition",
+                               definition.dump(-1, ' ', false, Json::error_handler_t::replace)}});
+  }
+  journal_.restore(stored_.events);
+  journal_.remark("run", meter_.id());
+  meter_.record("events", journal_.take_rows());
+}
+
+Tuned StudyRun::run(Executor& executor, Observer& observer, Seconds write_delay) {
+  if (!study_.trials().empty()) {
+    observer.note(fmt::format("Resuming the study {}: {} trials and {} so far.", stored_.name,
+                              study_.trials().size(), to_string(stored_.earlier.energy.total())));
+  }
+  const auto close = [&](std::string_view kind) {
+    journal_.remark(kind, limits_of(study_.options(), budget_));
+    meter_.record("events", journal_.take_rows());
+  };
+  Driver driver(
+      {journal_, executor, checkpoints_, meter_, observer, budget_, stored_.earlier, write_delay});
+  bool complete = false;
+  try {
+    complete = driver.run();
+  } catch (...) {
+    close("error");
+    throw;
+  }
+  if (complete) close("end");
+  Bill bill = meter_.stop(complete ? RunState::done : RunState::interrupted);
+  bill += stored_.earlier;
+  return {stored_.name, stored_.folder, std::move(study_), bill, !complete};
+}
+
+std::vector<Repeat> repeats_of(const std::optional<std::string>& name, const tune::Options& options,
+                               int repeats) {
+  if (repeats < 1 || repeats > most_repeats) {
+    throw UsageError("--repeats {}: give a number from 1 to {}.", repeats, most_repeats);
+  }
+  std::vector<Repeat> all(repeats, {name, options});
+  for (int i = 0; i < repeats; ++i) {
+    all[i].options.seed += i;
+    if (name && repeats > 1) *all[i].name += fmt::format("-{}", i + 1);
+  }
+  return all;
+}
+
+const Tuned& winner(std::span<const Tuned> repeats) {
+  return *std::ranges::max_element(repeats, {}, [](const Tuned& tuned) -> double {
+    const std::optional<tune::Outcome> best = tuned.study.best();
+    if (!best) return -INFINITY;
+    return tuned.study.options().direction == tune::Direction::minimize ? -best->value
+                                                                        : best->value;
+  });
+}
+
+Bill total_bill(std::span<const Tuned> repeats) {
+  Bill total = repeats.front().bill;
+  for (const Tuned& tuned : repeats.subspan(1)) total += tuned.bill;
+  return total;
+}
+
+Json repeats_json(std::span<const Tuned> repeats) {
+  const auto study_json = [](const Tuned& tuned, const Bill& bill) {
+    Json json{{"name", tuned.name}};
+    json.update(to_json(bill));
+    json.update(results_json(tuned.study));
+    if (tuned.interrupted) json["ended"] = "interrupted";
+    for (const char* pick : {"best", "top"}) {
+      if (json[pick].is_null()) continue;
+      const auto folder = tuned.checkpoint(json[pick]["trial"]);
+      json[pick]["checkpoint"] = folder ? Json(folder->string()) : Json();
+    }
+    return json;
+  };
+  Json json = study_json(winner(repeats), total_bill(repeats));
+  if (repeats.size() == 1) return json;
+  for (const Tuned& tuned : repeats) json["repeats"].push_back(study_json(tuned, tuned.bill));
+  return json;
+}
+
+}  // namespace leanwatt::jobs
