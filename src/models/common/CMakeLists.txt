@@ -1,6 +1,6 @@
 find_package(Torch CONFIG REQUIRED GLOBAL)
 
-leanwatt_library(learning PUBLIC leanwatt::core torch)
+leanwatt_library(learning PUBLIC leanwatt::core leanwatt::weights torch)
 # at::parallel_for is inline, and runs on one thread unless its caller is built with OpenMP.
 target_link_options(leanwatt_learning INTERFACE -fopenmp)
 

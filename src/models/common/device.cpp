@@ -3,6 +3,7 @@
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -32,6 +33,16 @@ c10::Device open_device(Device wanted) {
   throw UsageError("device cuda: {}. Use --device cpu or --device auto.",
                    cuda.hasCUDART() ? "no NVIDIA GPU with a working driver was found"
                                     : "this build of leanwatt has a LibTorch without CUDA");
+}
+
+void check_memory(c10::Device device, size_t bytes, std::string_view remedy) {
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (device.is_cpu() && static_cast<double>(bytes) > memory) {
+    throw UsageError(
+        "A training step would take about {:.0f} GB, but this machine has {:.0f} GB of memory. Use "
+        "{}.",
+        static_cast<double>(bytes) / 1e9, memory / 1e9, remedy);
+  }
 }
 
 }  // namespace leanwatt::models
