@@ -1,11 +1,14 @@
 #include "models/common/parallel.h"
 
 #include <ATen/Parallel.h>
-#include <ATen/cpu/FlushDenormal.h>
 #include <c10/core/impl/alloc_cpu.h>
 
 #include <algorithm>
 #include <bit>
+
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
 
 namespace leanwatt::models {
 namespace {
@@ -14,8 +17,11 @@ constexpr int64_t floats_a_task = 1 << 14;
 constexpr int64_t most_partial_sums = 32;
 
 struct WithoutDenormals {
-  WithoutDenormals() { at::cpu::set_flush_denormal(true); }
-  ~WithoutDenormals() { at::cpu::set_flush_denormal(false); }
+#ifdef __x86_64__
+  WithoutDenormals() { _mm_setcsr(before | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
+  ~WithoutDenormals() { _mm_setcsr(before); }
+  unsigned before = _mm_getcsr();
+#endif
 };
 
 }  // namespace
@@ -26,7 +32,7 @@ void for_ranges(int64_t count, int64_t floats_each,
                 c10::function_ref<void(int64_t, int64_t)> body) {
   const int64_t grain = std::max<int64_t>(1, floats_a_task / floats_each);
   at::parallel_for(0, count, grain, [&](int64_t first, int64_t end) {
-    const WithoutDenormals fast;
+    [[maybe_unused]] const WithoutDenormals fast;
     body(first, end);
   });
 }

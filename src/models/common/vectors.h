@@ -58,17 +58,20 @@ void vectorized(const auto& body) {
   vector_lanes() == 16 ? detail::call_with_avx512(body) : detail::call_with_avx2(body);
 }
 
-/// Within 3e-7 of the true value. Unlike std::exp, it can be vectorised.
-inline float sigmoid(float x) {
-  // exp(-x) = 2^n * exp(r), with n whole and r small. Adding `round` leaves n in the low bits.
+/// Of `x` clamped to -80..80. Unlike std::exp, it can be vectorised.
+inline float exponential(float x) {
+  // exp(x) = 2^n * exp(r), with n whole and r small. Adding `round` leaves n in the low bits.
   constexpr float round = 0x1.8p23F;
-  const float power = std::clamp(-x, -80.0F, 80.0F);
+  const float power = std::clamp(x, -80.0F, 80.0F);
   const float rounded = power * std::numbers::log2e_v<float> + round;
   const float r = power - (rounded - round) * std::numbers::ln2_v<float>;
   const float high_terms = 1.0F / 6 + r * (1.0F / 24 + r * (1.0F / 120 + r * (1.0F / 720)));
   const float series = 1 + r * (1 + r * (0.5F + r * high_terms));
-  return 1 / (1 + series * std::bit_cast<float>((std::bit_cast<uint32_t>(rounded) + 127) << 23U));
+  return series * std::bit_cast<float>((std::bit_cast<uint32_t>(rounded) + 127) << 23U);
 }
+
+/// Within 3e-7 of the true value.
+inline float sigmoid(float x) { return 1 / (1 + exponential(-x)); }
 
 inline float hyperbolic_tangent(float x) { return 2 * sigmoid(2 * x) - 1; }
 

@@ -1,0 +1,3 @@
+leanwatt_library(efficientnet
+  PUBLIC leanwatt::core
+  PRIVATE leanwatt::learning leanwatt::kernels leanwatt::hub)
