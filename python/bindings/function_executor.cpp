@@ -151,7 +151,7 @@ jobs::Event FunctionExecutor::explain(const nb::python_error& error) {
   if (!first_exception_) {
     first_exception_ = nb::borrow(error.value());
     // Its frames would keep the trial's model alive.
-    nb::module_::import_("traceback").attr("clear_frames")(error.traceback());
+    nb::module_::import_("traceback").attr("clear_frames")(error.value().attr("__traceback__"));
   }
   return event(Kind::failed, fmt::format("raised {}", nb::repr(error.value()).c_str()));
 }

@@ -75,12 +75,16 @@ Arguments command_of(const toml::node& node) {
 /// The options among `arguments`, and each --param by its name too.
 std::set<std::string> given_in(std::span<const std::string> arguments) {
   std::set<std::string> given;
-  for (std::string_view argument : arguments) {
-    if (argument.starts_with("--param=")) argument.remove_prefix(argument.find('=') + 1);
-    given.emplace(argument.substr(0, argument.find('=')));
+  const auto name_of = [](std::string_view text) { return text.substr(0, text.find('=')); };
+  std::string_view previous;
+  for (const std::string_view argument : arguments) {
+    if (argument.starts_with("--") || previous == "--param") given.emplace(name_of(argument));
+    if (argument.starts_with("--param=")) given.emplace(name_of(argument.substr(8)));
+    previous = argument;
   }
-  if (given.contains("--minimize") || given.contains("--maximize"))
+  if (given.contains("--minimize") || given.contains("--maximize")) {
     given.insert({"--minimize", "--maximize"});
+  }
   return given;
 }
 

@@ -86,6 +86,9 @@ std::string tune_summary(const jobs::TunedCommand& tuned) {
   text += '\n';
   if (won.study.best()) {
     text += picks(won, tuned.metric) + line("Command", jobs::shell_line(tuned.best_command));
+    if (tuned.stop_after) {
+      text += line("", fmt::format("stop it after epoch {} for that score", *tuned.stop_after));
+    }
   }
   return text + line("Logs", (won.folder / "logs").string()) +
          line("Cost", summary(jobs::total_bill(tuned.repeats)));

@@ -22,7 +22,6 @@ void Checkpoints::prepare(const tune::Job& job) {
   if (!saved(*job.parent)) {
     throw UsageError(
         "PBT copies one trial's checkpoint to another, but trial {} saved nothing in its "
-        "checkpoint "
         "folder. Save the model there after each epoch, and load it from there at the start.",
         *job.parent);
   }

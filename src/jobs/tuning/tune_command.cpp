@@ -86,16 +86,20 @@ StoredStudy open(const CommandStudy& request, const tune::Space& space, const Re
                             limits_of(repeat.options, request.budget), request.meter);
 }
 
-std::vector<std::string> command_for(const Tuned& tuned, const CommandTemplate& command) {
-  const std::optional<tune::Outcome> best = tuned.study.best();
-  if (!best) return {};
-  const tune::Config& config = tuned.study.trials()[best->trial].config;
-  const fs::path fresh = tuned.folder / fmt::format("retrained-{}", best->trial);
+void add_best_command(TunedCommand& tuned, const CommandTemplate& command) {
+  const Tuned& won = winner(tuned.repeats);
+  const std::optional<tune::Outcome> best = won.study.best();
+  if (!best) return;
+  const tune::Config& config = won.study.trials()[best->trial].config;
+  const int last_epoch = won.study.last_epoch(config);
+  const fs::path fresh = won.folder / fmt::format("retrained-{}", best->trial);
   if (command.uses("checkpoint")) fs::create_directories(fresh);
-  return command.fill({{.trial = best->trial, .config = config, .until = best->epochs},
-                       tuned.study.last_epoch(config),
-                       trial_seed(tuned.study.options().seed, best->trial)},
-                      fresh);
+  tuned.best_command =
+      command.fill({{.trial = best->trial, .config = config, .until = best->epochs},
+                    last_epoch,
+                    trial_seed(won.study.options().seed, best->trial)},
+                   fresh);
+  if (!command.uses("until") && best->epochs != last_epoch) tuned.stop_after = best->epochs;
 }
 
 }  // namespace
@@ -140,7 +144,7 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
     tuned.metric = executor.metric().empty() ? "score" : executor.metric();
     if (tuned.repeats.back().interrupted) break;
   }
-  tuned.best_command = command_for(winner(tuned.repeats), command);
+  add_best_command(tuned, command);
   return tuned;
 }
 

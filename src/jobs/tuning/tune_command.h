@@ -41,6 +41,8 @@ struct TunedCommand {
   std::string metric;
   /// The arguments that train the winner's pick from the start. Empty if no trial has a score.
   std::vector<std::string> best_command;
+  /// The epoch of the pick's score, where `best_command` trains on past it.
+  std::optional<int> stop_after;
 };
 
 /// Runs or resumes the study. Throws UsageError before any trial starts, where it can.

@@ -67,8 +67,7 @@ fs::path heavy_executable(std::string_view name) {
   if (fs::exists(path)) return path;
   throw UsageError(
       "this needs the built-in models and the table reader, and {} is missing. `./dev build` "
-      "builds "
-      "it.",
+      "builds it.",
       path.string());
 }
 
