@@ -13,8 +13,7 @@ namespace leanwatt::models {
 namespace {
 
 constexpr int64_t most_depth = 192;
-constexpr int64_t most_rows = 256;
-constexpr int widest = 3;
+constexpr int64_t most_rows = 264;
 
 int64_t divide_up(int64_t count, int64_t by) { return (count + by - 1) / by; }
 
@@ -75,36 +74,52 @@ void put(Vector<lanes> sum, float* to, int64_t count, bool add) {
   for (int64_t i = 0; i < count; ++i) to[i] = add ? to[i] + floats[i] : floats[i];
 }
 
-template <int lanes, int vectors>
-void multiply_panel(const Matrix a, const float* panel, const Matrix product, bool add) {
-  constexpr int height = lanes / 2;
-  for (int64_t top = 0; top < a.rows; top += height) {
-    const float* rows[height];
-    Vector<lanes> sums[height][vectors];
+/// The `height` rows from `top` on, or as many as there are.
+template <int lanes, int vectors, int height>
+void multiply_tile(const Matrix& a, const float* panel, const Matrix& product, int64_t top,
+                   bool add) {
+  const float* rows[height];
+  Vector<lanes> sums[height][vectors];
+#pragma GCC unroll 8
+  for (int i = 0; i < height; ++i) {
+    rows[i] = a.at(std::min(top + i, a.rows - 1));
+#pragma GCC unroll 3
+    for (int j = 0; j < vectors; ++j) sums[i][j] = Vector<lanes>{};
+  }
+#pragma GCC unroll 2
+  for (int64_t k = 0; k < a.columns; ++k) {
 #pragma GCC unroll 8
     for (int i = 0; i < height; ++i) {
-      rows[i] = a.at(std::min(top + i, a.rows - 1));
-#pragma GCC unroll 3
-      for (int j = 0; j < vectors; ++j) sums[i][j] = Vector<lanes>{};
-    }
-    for (int64_t k = 0; k < a.columns; ++k) {
-#pragma GCC unroll 8
-      for (int i = 0; i < height; ++i) {
-#pragma GCC unroll 3
-        for (int j = 0; j < vectors; ++j) {
-          sums[i][j] += rows[i][k * a.column_step] * load<lanes>(panel + (k * vectors + j) * lanes);
-        }
-      }
-    }
-#pragma GCC unroll 8
-    for (int i = 0; i < height; ++i) {
-      if (top + i >= a.rows) break;
-      float* to = product.at(top + i);
 #pragma GCC unroll 3
       for (int j = 0; j < vectors; ++j) {
-        put<lanes>(sums[i][j], to + j * lanes,
-                   j + 1 < vectors ? lanes : product.columns - j * lanes, add);
+        sums[i][j] += rows[i][k * a.column_step] * load<lanes>(panel + (k * vectors + j) * lanes);
       }
+    }
+  }
+#pragma GCC unroll 8
+  for (int i = 0; i < height; ++i) {
+    if (top + i >= a.rows) break;
+    float* to = product.at(top + i);
+#pragma GCC unroll 3
+    for (int j = 0; j < vectors; ++j) {
+      put<lanes>(sums[i][j], to + j * lanes, j + 1 < vectors ? lanes : product.columns - j * lanes,
+                 add);
+    }
+  }
+}
+
+template <int lanes, int vectors>
+void multiply_panel(const Matrix a, const float* panel, const Matrix product, bool add) {
+  constexpr int height = lanes == 8 && vectors == 2 ? 6 : 8;
+  for (int64_t top = 0; top < a.rows;) {
+    // Two tiles of four rows are faster than one of six and a rest of two.
+    const int64_t left = a.rows - top;
+    if (left <= 4 || (left > height && left <= 8)) {
+      multiply_tile<lanes, vectors, 4>(a, panel, product, top, add);
+      top += 4;
+    } else {
+      multiply_tile<lanes, vectors, height>(a, panel, product, top, add);
+      top += height;
     }
   }
 }
@@ -112,6 +127,7 @@ void multiply_panel(const Matrix a, const float* panel, const Matrix product, bo
 /// Writes or adds a b, where a has at most `most_depth` columns.
 template <int lanes>
 void multiply_block(const Matrix& a, const Matrix& b, const Matrix& product, bool add) {
+  constexpr int widest = lanes == 16 ? 3 : 2;
   alignas(64) float panel[most_depth * widest * lanes];
   for (int64_t first = 0; first < b.columns;) {
     const int64_t left = divide_up(b.columns - first, lanes);
@@ -119,9 +135,13 @@ void multiply_block(const Matrix& a, const Matrix& b, const Matrix& product, boo
     const int64_t end = std::min(first + vectors * lanes, b.columns);
     pack<lanes>(b.some_columns(first, end), panel, vectors * lanes);
     const Matrix strip = product.some_columns(first, end);
-    if (vectors == 3) multiply_panel<lanes, 3>(a, panel, strip, add);
-    if (vectors == 2) multiply_panel<lanes, 2>(a, panel, strip, add);
-    if (vectors == 1) multiply_panel<lanes, 1>(a, panel, strip, add);
+    if (vectors == 1) {
+      multiply_panel<lanes, 1>(a, panel, strip, add);
+    } else if (vectors == widest) {
+      multiply_panel<lanes, widest>(a, panel, strip, add);
+    } else {
+      multiply_panel<lanes, 2>(a, panel, strip, add);
+    }
     first = end;
   }
 }
