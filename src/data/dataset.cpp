@@ -1,5 +1,7 @@
 #include "data/dataset.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 
 namespace leanwatt::data {
@@ -15,6 +17,24 @@ Dataset::Dataset(const std::filesystem::path& path, const TableOptions& options)
     table_ = open_table(path, options);
     roles_.emplace(table_, options);
   }
+}
+
+void Dataset::follow(const TableOptions& options, std::span<const std::string> names,
+                     std::span<const size_t> text_columns) {
+  if (images_ || !options.text.empty()) return;
+  const bool is_alike = std::ranges::equal(table_.columns, names, {}, &Column::name);
+  TableOptions same = options;
+  for (const size_t earlier : text_columns) {
+    if (earlier >= names.size()) return;
+    const auto column = is_alike ? earlier : find_named_column(table_, names[earlier]);
+    if (!column || (options.label && column == roles_->label_column())) return;
+    same.text.push_back(std::to_string(*column + 1));
+  }
+  roles_.emplace(table_, same);
+}
+
+void Dataset::require_text() const {
+  if (!images_ && roles_->text_columns().empty()) throw UsageError("{}", roles_->why_no_text());
 }
 
 void Dataset::each(const std::function<void(Item&)>& visit) const {

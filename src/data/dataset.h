@@ -38,6 +38,13 @@ class Dataset {
   [[nodiscard]] const Table& table() const { return table_; }
   [[nodiscard]] const Roles& roles() const { return *roles_; }
 
+  /// Takes the text from the columns that held it in another table, whose columns had `names`, if
+  /// this one has them too and `options` name none.
+  void follow(const TableOptions& options, std::span<const std::string> names,
+              std::span<const size_t> text_columns);
+  /// Throws UsageError for a table whose text column is not clear.
+  void require_text() const;
+
   /// Every item in order, one in memory at a time.
   void each(const std::function<void(Item&)>& visit) const;
   /// Counts `item`'s label. Throws UsageError past the limit on classes.

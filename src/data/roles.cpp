@@ -91,22 +91,22 @@ std::optional<size_t> find_label(const Table& table, const Indices& free) {
 }
 
 size_t named_column(const Table& table, std::string_view flag, const std::string& said) {
-  if (const auto column = find_column(table, said)) return *column;
+  // A number is a position first, since pandas names its columns 0, 1 and so on.
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    if (std::to_string(i + 1) == said) return i;
+  }
+  if (const auto column = find_named_column(table, said)) return *column;
   throw UsageError("{} {}: give the name or number of exactly one of the columns of {} ({}):\n{}",
                    flag, said, table.file.string(), table.format, list_columns(table));
 }
 
 }  // namespace
 
-std::optional<size_t> find_column(const Table& table, const std::string& said) {
+std::optional<size_t> find_named_column(const Table& table, const std::string& said) {
   const Indices all = all_but(table, {});
   const auto by_name = [&](const std::function<std::string(std::string_view)>& key) {
     return where(table, all, [&](const Column& c) { return key(c.name) == key(said); });
   };
-  // A number is a position first, since pandas names its columns 0, 1 and so on.
-  for (const size_t i : all) {
-    if (std::to_string(i + 1) == said) return i;
-  }
   if (strip(said).empty()) return std::nullopt;
   Indices found = by_name([](std::string_view name) { return std::string(name); });
   if (found.empty()) found = by_name(fold);

@@ -33,8 +33,8 @@ class Roles {
   std::vector<std::string> missing_;
 };
 
-/// The column that `said` names, exactly, or in another case or spacing, or by number from 1.
-std::optional<size_t> find_column(const Table& table, const std::string& said);
+/// The one column that `said` names, exactly, or in another case or spacing.
+std::optional<size_t> find_named_column(const Table& table, const std::string& said);
 
 /// For people: "2 ('text')", or "2" if it has no name.
 std::string column_title(const Table& table, size_t column);

@@ -12,6 +12,15 @@
 namespace leanwatt::data {
 namespace {
 
+std::string unused_name(const std::vector<Column>& columns, const std::string& wanted) {
+  std::string name = wanted;
+  const auto folded = [](const Column& column) { return fold(column.name); };
+  for (int number = 2; std::ranges::contains(columns, fold(name), folded); ++number) {
+    name = fmt::format("{}_{}", wanted, number);
+  }
+  return name;
+}
+
 /// For formats that know a column only by its name.
 std::vector<Column> with_distinct_names(std::vector<Column> columns) {
   std::set<std::string> taken;
@@ -36,13 +45,8 @@ bool is_named_gzip(const std::filesystem::path& file) {
   return lower(file.extension().string()) == ".gz";
 }
 
-std::string unused_name(const std::vector<Column>& columns, const std::string& wanted) {
-  std::string name = wanted;
-  const auto folded = [](const Column& column) { return fold(column.name); };
-  for (int number = 2; std::ranges::contains(columns, fold(name), folded); ++number) {
-    name = fmt::format("{}_{}", wanted, number);
-  }
-  return name;
+void add_column(std::vector<Column>& columns, const std::string& wanted, Kind kind) {
+  columns.push_back({unused_name(columns, wanted), kind});
 }
 
 void protect_input(const std::filesystem::path& input, const std::filesystem::path& output) {

@@ -25,7 +25,8 @@ std::unique_ptr<TableWriter> create_table(const std::filesystem::path& file,
 /// Throws UsageError if `output` is the file `input`, under whatever name.
 void protect_input(const std::filesystem::path& input, const std::filesystem::path& output);
 
-/// `wanted`, or the first of wanted_2, wanted_3 and so on that no column has, in any letter case.
-std::string unused_name(const std::vector<Column>& columns, const std::string& wanted);
+/// Appends a column named `wanted`, or else the first of wanted_2, wanted_3 and so on that no
+/// column has in any letter case.
+void add_column(std::vector<Column>& columns, const std::string& wanted, Kind kind);
 
 }  // namespace leanwatt::data

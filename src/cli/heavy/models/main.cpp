@@ -1,0 +1,42 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "cli/heavy/models/commands.h"
+
+namespace leanwatt::cli {
+namespace {
+
+constexpr int interrupted_status = 130;
+
+}  // namespace
+
+int run_metered(const std::string& name, const std::string& kind, const CommonOptions& common,
+                const std::function<void(jobs::Meter&, Display&)>& work) {
+  jobs::Meter meter(name, kind, common.meter);
+  Display display;
+  try {
+    work(meter, display);
+    return 0;
+  } catch (const jobs::Interrupted&) {
+    display.note("Interrupted, so nothing was written.");
+    fmt::println("{}", summary(meter.stop(jobs::RunState::interrupted)));
+    return interrupted_status;
+  }
+}
+
+}  // namespace leanwatt::cli
+
+int main(int argc, char** argv) {
+  using namespace leanwatt::cli;
+  const std::array commands = {
+      Entry{"train", "Train a built-in model on texts or images", train_command},
+      Entry{"predict", "Classify texts or images with a trained model", predict_command},
+      Entry{"embed", "Turn texts into sentence embeddings", embed_command},
+      Entry{"plan", "", plan_command, false}, Entry{"trial", "", trial_command, false}};
+  try {
+    return dispatch(commands, argc, argv);
+  } catch (const leanwatt::jobs::Interrupted&) {
+    return interrupted_status;
+  }
+}

@@ -1,0 +1,1 @@
+leanwatt_library(stats PUBLIC leanwatt::core)
