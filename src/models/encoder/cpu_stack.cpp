@@ -1,0 +1,142 @@
+#include <ATen/ops/addmm.h>
+#include <c10/core/GradMode.h>
+
+#include <optional>
+#include <ranges>
+
+#include "core/error.h"
+#include "models/common/parallel.h"
+#include "models/encoder/cpu_layer.h"
+#include "models/encoder/kernels/int8.h"
+#include "models/encoder/stack.h"
+
+namespace leanwatt::models::encoder {
+namespace {
+
+/// Hands out matrices from memory that is kept from pass to pass.
+class Arena {
+ public:
+  /// Takes back all that it gave, and makes room for so many floats in so many layers.
+  void reset(int64_t floats, int64_t layers) {
+    constexpr int64_t matrices_a_layer = 16;
+    next_ = memory_.reserve(floats + layers * matrices_a_layer * line);
+  }
+
+  Matrix take(int64_t rows, int64_t columns) {
+    return {std::exchange(next_, next_ + (rows * columns + line - 1) / line * line), rows, columns};
+  }
+
+ private:
+  static constexpr int64_t line = 16;
+  Scratch memory_;
+  float* next_ = nullptr;
+};
+
+class CpuStack : public Stack {
+ public:
+  CpuStack(const Config& config, std::vector<Layer> layers)
+      : config_(&config), layers_(std::move(layers)) {}
+
+  [[nodiscard]] size_t tokens_a_pass() const override { return 1024; }
+
+  [[nodiscard]] at::Tensor infer(const at::Tensor& tokens, const Pass& pass) const override {
+    thread_local Arena arena;
+    Matrix x = matrix_of(tokens);
+    for (int64_t index = 0; index < config_->layers; ++index) {
+      arena.reset(x.rows * CpuLayer::floats_a_token(*config_, false), 1);
+      CpuLayer layer(*config_, layers_[index], index, pass);
+      x = run(layer, index, x, arena, nullptr);
+    }
+    return tensor_of(x);
+  }
+
+  at::Tensor forward(const at::Tensor& tokens, const Pass& pass) override {
+    const c10::NoGradGuard by_hand;
+    Matrix x = matrix_of(input_ = tokens);
+    arena_.reset(x.rows * (config_->layers * CpuLayer::floats_a_token(*config_, true) +
+                           config_->inner_width + config_->width),
+                 config_->layers);
+    float* wide = arena_.take(x.rows, config_->inner_width).data;
+    slopes_ = arena_.take(x.rows, config_->width);
+    kept_.clear();
+    for (int64_t index = 0; index < config_->layers; ++index) {
+      x = run(kept_.emplace_back(*config_, layers_[index], index, pass), index, x, arena_, wide);
+    }
+    return output_ = tensor_of(x).requires_grad_();
+  }
+
+  void backward() override {
+    const c10::NoGradGuard by_hand;
+    tensor_of(slopes_.some_rows(0, output_.size(0))).copy_(output_.grad());
+    for (CpuLayer& layer : kept_ | std::views::reverse) layer.backward(slopes_.data);
+    input_.backward(tensor_of(slopes_));
+  }
+
+ protected:
+  virtual void project(int64_t index, Part part, const Matrix& input, const Matrix& output) const {
+    const Module& linear = layers_[index][part];
+    at::Tensor result = tensor_of(output);
+    at::addmm_out(result, linear.bias, tensor_of(input), linear.weight.t());
+  }
+
+  const Config* config_;
+  std::vector<Layer> layers_;
+
+ private:
+  Matrix run(CpuLayer& layer, int64_t index, const Matrix& input, Arena& arena, float* wide) const {
+    return layer.forward(
+        input,
+        [&](Part part, const Matrix& from, const Matrix& to) { project(index, part, from, to); },
+        [&](int64_t rows, int64_t columns) { return arena.take(rows, columns); }, wide);
+  }
+
+  Arena arena_;
+  std::vector<CpuLayer> kept_;
+  at::Tensor input_, output_;
+  Matrix slopes_;
+};
+
+class Int8Stack final : public CpuStack {
+ public:
+  explicit Int8Stack(const Pretrained& model) : CpuStack(model.config(), {}) {
+    for (int64_t index = 0; index < config_->layers; ++index) {
+      Layer& layer = layers_.emplace_back(model.layer(index, at::kFloat));
+      auto& rounded = rounded_.emplace_back();
+      for (const Part part : {key, value, query, mix, up, down}) {
+        const Module linear = std::move(layer[part]);
+        rounded[part].emplace(matrix_of(linear.weight), linear.bias.const_data_ptr<float>());
+      }
+      model.release_memory();
+    }
+  }
+
+  [[nodiscard]] size_t tokens_a_pass() const override { return 384; }
+
+  at::Tensor forward(const at::Tensor& /*tokens*/, const Pass& /*pass*/) override {
+    throw Error("int8 layers cannot be trained.");
+  }
+
+ private:
+  void project(int64_t index, Part part, const Matrix& input, const Matrix& output) const override {
+    thread_local Int8Input rounded;
+    thread_local const float* source = nullptr;
+    const bool same_as_keys = (part == value || part == query) && input.data == source;
+    if (!same_as_keys) rounded.assign(input);
+    source = input.data;
+    rounded_[index][part]->apply(rounded, output);
+  }
+
+  std::vector<std::array<std::optional<Int8Linear>, part_count>> rounded_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stack> make_cpu_stack(const Config& config, std::vector<Layer> layers) {
+  return std::make_unique<CpuStack>(config, std::move(layers));
+}
+
+std::unique_ptr<Stack> make_int8_stack(const Pretrained& model) {
+  return std::make_unique<Int8Stack>(model);
+}
+
+}  // namespace leanwatt::models::encoder

@@ -1,0 +1,1 @@
+leanwatt_library(encoder_kernels PUBLIC leanwatt::learning PRIVATE leanwatt::kernels)

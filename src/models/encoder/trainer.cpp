@@ -1,0 +1,145 @@
+#include <ATen/Context.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <ATen/ops/stack.h>
+#include <c10/core/GradMode.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/common/optimizer.h"
+#include "models/common/recipe.h"
+#include "models/encoder/defaults.h"
+#include "models/encoder/encoder.h"
+#include "models/encoder/tuned_model.h"
+#include "models/weights/tensors.h"
+
+namespace leanwatt::models {
+namespace {
+
+using namespace encoder;
+
+/// Gradients are scaled down to this length, as by transformers' Trainer.
+constexpr double longest_gradient = 1;
+constexpr auto checkpoint_format = "leanwatt encoder 1";
+
+/// A larger batch takes several passes, so memory does not grow with it.
+size_t tokens_a_pass(c10::Device device) { return device.is_cpu() ? 2048 : 8192; }
+
+void seed_dropout(c10::Device device, uint64_t seed) {
+  at::Generator generator = at::globalContext().defaultGenerator(device);
+  const std::scoped_lock lock(generator.mutex());
+  generator.set_current_seed(seed);
+}
+
+class EncoderTrainer final : public Trainer {
+ public:
+  EncoderTrainer(const ModelFiles& files, const Task& task, const Recipe& recipe)
+      : task_(task), recipe_(recipe), tuned_(files, task, recipe), optimizer_(*recipe.optimizer) {}
+
+  [[nodiscard]] const std::vector<std::string>& classes() const override { return task_.classes; }
+  [[nodiscard]] Recipe recipe() const override { return recipe_; }
+  [[nodiscard]] int epochs() const override { return *recipe_.epochs; }
+
+  std::vector<float> predict(const data::Examples& examples) override {
+    return tuned_.predict(examples);
+  }
+
+  double train_epoch(int epoch, const std::function<void(double)>& progress) override {
+    const Schedule schedule{*recipe_.lr, epochs()};
+    const size_t count = task_.examples->size();
+    const auto batches = shuffled_batches(count, *recipe_.batch_size, recipe_.seed, epoch);
+    Random noise(recipe_.seed, stream_of_weights - epoch);
+    double total = 0;
+    for (size_t step = 0; step < batches.size(); ++step) {
+      total += learn(batches[step], schedule.rate(epoch, step, batches.size()), noise);
+      if (!std::isfinite(total)) return NAN;
+      if (progress) progress(static_cast<double>(step + 1) / static_cast<double>(batches.size()));
+    }
+    return total / static_cast<double>(count);
+  }
+
+  void save(const std::filesystem::path& folder) override { tuned_.save(folder, task_.classes); }
+
+  void save_checkpoint(const std::filesystem::path& file) override {
+    Weights all = optimizer_.state();
+    all.insert_range(tuned_.weights());
+    all["word_ids"] = tuned_.word_ids();
+    write_tensors(file, std::move(all), {{"checkpoint", checkpoint_format}});
+  }
+
+  void load_checkpoint(const std::filesystem::path& file) override {
+    const c10::NoGradGuard unseen;
+    const Safetensors checkpoint(file);
+    Weights saved;
+    for (const auto& [name, view] : checkpoint.tensors())
+      saved[name] = read_tensor(checkpoint, name);
+    if (!saved.contains("word_ids") || !saved["word_ids"].equal(tuned_.word_ids().cpu())) {
+      throw UsageError("{} is the checkpoint of another model or of other texts. Start afresh.",
+                       file.string());
+    }
+    for (const auto& [name, weight] : tuned_.weights()) read_weight(checkpoint, name, weight);
+    optimizer_.restore(saved);
+  }
+
+ private:
+  /// One step. Gives the sum of the examples' losses, or NaN without having changed a weight.
+  double learn(const Batch& batch, double rate, Random& noise) {
+    const c10::AutoGradMode learning(true);
+    seed_dropout(tuned_.device(), noise.bits());
+    const TunedModel::Words words = tuned_.begin_step(batch);
+    at::Tensor total = words.vectors.new_zeros({});
+    for (const Batch& some :
+         split_by_tokens(tuned_.texts(), batch, tokens_a_pass(tuned_.device()))) {
+      std::vector<int64_t> labels;
+      for (const size_t index : some) labels.push_back(task_.examples->labels[index]);
+      tuned_.add_gradients(some, words, {*recipe_.dropout, noise.bits()},
+                           [&](const at::Tensor& logits) {
+                             const at::Tensor loss = at::cross_entropy_loss(
+                                 logits, indices(labels, logits.device()), {}, at::Reduction::Sum);
+                             total.add_(loss.detach());
+                             return loss.div(std::ssize(batch));
+                           });
+    }
+    return update(words, rate) ? total.item<double>() : NAN;
+  }
+
+  bool update(const TunedModel::Words& words, double rate) {
+    const auto gradient_of = [&](const std::string& name, const at::Tensor& weight) {
+      return (name == TunedModel::words_name ? words.vectors : weight).grad();
+    };
+    std::vector<at::Tensor> squares;
+    for (const auto& [name, weight] : tuned_.weights()) {
+      const at::Tensor flat = gradient_of(name, weight).flatten();
+      squares.push_back(flat.dot(flat));
+    }
+    const double length = std::sqrt(at::stack(squares).sum().item<double>());
+    if (!std::isfinite(length)) return false;
+    optimizer_.next_step(rate, std::min(1.0, longest_gradient / (length + 1e-6)));
+    for (const auto& [name, weight] : tuned_.weights()) {
+      const Penalty penalty{.decay = weight.dim() > 1 ? *recipe_.l2 : 0};
+      if (name == TunedModel::words_name) {
+        optimizer_.update_rows(name, weight, words.rows, gradient_of(name, weight), penalty);
+      } else {
+        optimizer_.update(name, weight, gradient_of(name, weight), penalty);
+      }
+    }
+    return true;
+  }
+
+  Task task_;
+  Recipe recipe_;
+  TunedModel tuned_;
+  Optimizer optimizer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> start_encoder(const std::string& name_or_folder, const Task& task,
+                                       const Recipe& recipe) {
+  check_task(task, Input::texts, name_or_folder);
+  const ModelFiles files(name_or_folder);
+  return std::make_unique<EncoderTrainer>(
+      files, task, encoder::complete_recipe(recipe, Config(files), task.examples->size()));
+}
+
+}  // namespace leanwatt::models

@@ -1,0 +1,122 @@
+#include "models/encoder/tuned_model.h"
+
+#include <ATen/ops/zeros.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "models/weights/tensors.h"
+
+namespace leanwatt::models::encoder {
+namespace {
+
+/// The tokens that occur in these texts, in rising order.
+std::vector<int64_t> distinct_ids(auto&& texts, int64_t vocabulary) {
+  std::vector<bool> seen(vocabulary);
+  for (const int32_t id : texts | std::views::join) seen[id] = true;
+  std::vector<int64_t> ids;
+  for (int64_t id = 0; id < vocabulary; ++id) {
+    if (seen[id]) ids.push_back(id);
+  }
+  return ids;
+}
+
+/// Where each of `ids` is in the sorted `table`.
+at::Tensor places(std::vector<int64_t> ids, const std::vector<int64_t>& table, c10::Device device) {
+  for (int64_t& id : ids) id = std::ranges::lower_bound(table, id) - table.begin();
+  return indices(ids, device);
+}
+
+Head starting_head(const Encoder& encoder, const std::vector<std::string>& classes, uint64_t seed) {
+  const Pretrained& model = *encoder.model;
+  const Config& config = model.config();
+  if (std::ranges::is_permutation(classes, config.classes)) {
+    std::vector<int64_t> rows;
+    rows.reserve(classes.size());
+    for (const auto& name : classes) {
+      rows.push_back(std::ranges::find(config.classes, name) - config.classes.begin());
+    }
+    Head head = encoder.stored_head();
+    for (at::Tensor* tensor : {&head.output.weight, &head.output.bias}) {
+      *tensor = tensor->index_select(0, indices(rows, encoder.device));
+    }
+    return head;
+  }
+  const auto options = at::TensorOptions(encoder.device).dtype(at::kFloat);
+  Random random(seed, stream_of_weights);
+  const auto fresh = [&](std::string_view name, int64_t outputs) -> Module {
+    const double bound = 0.02 * std::sqrt(3);  // transformers' standard deviation of 0.02
+    return {std::string(name), random_uniform({outputs, config.width}, bound, random).to(options),
+            at::zeros({outputs}, options)};
+  };
+  const std::string_view hidden = config.family->head_hidden;
+  return {model.has(hidden) ? model.module(hidden, {config.width, config.width}, options)
+                            : fresh(hidden, config.width),
+          fresh(config.family->head_output, std::ssize(classes))};
+}
+
+}  // namespace
+
+TunedModel::TunedModel(const ModelFiles& files, const Task& task, const Recipe& recipe)
+    : encoder_(files, recipe.device, Encoder::Precision::full),
+      head_(starting_head(encoder_, task.classes, recipe.seed)) {
+  const Config& config = encoder_.model->config();
+  const Tokenizer& tokenizer = encoder_.model->tokenizer();
+  encoder_.max_length = *recipe.max_length;
+  texts_ = encode_all(tokenizer, task.examples->texts, config.longest_text());
+  word_ids_ = distinct_ids(texts_, config.vocabulary);
+  for (Tokens& text : texts_) text = tokenizer.shortened(std::move(text), encoder_.max_length);
+
+  const auto add = [&](const Module& module) {
+    if (module.weight.defined()) weights_[module.name + ".weight"] = module.weight.requires_grad_();
+    if (module.bias.defined()) weights_[module.name + ".bias"] = module.bias.requires_grad_();
+  };
+  const auto& [words, positions, types, norm] = encoder_.embeddings;
+  weights_[words_name] = words.weight.index_select(0, word_ids());
+  std::ranges::for_each(std::array{positions, types, norm, head_.hidden, head_.output}, add);
+  std::ranges::for_each(encoder_.layers | std::views::join, add);
+}
+
+TunedModel::Words TunedModel::begin_step(const Batch& batch) {
+  for (const auto& [name, weight] : weights_) {
+    if (weight.grad().defined()) weight.grad().zero_();
+  }
+  const auto text = [&](size_t index) -> const Tokens& { return texts_[index]; };
+  Words words{distinct_ids(batch | std::views::transform(text), word_ids_.back() + 1)};
+  words.rows = places(words.ids, word_ids_, device());
+  words.vectors = weights_.at(words_name).index_select(0, words.rows).requires_grad_();
+  return words;
+}
+
+void TunedModel::add_gradients(const Batch& some, const Words& words, const Dropout& dropout,
+                               c10::function_ref<at::Tensor(const at::Tensor&)> loss) {
+  const Config& config = encoder_.model->config();
+  Pass pass(config, texts_, some);
+  pass.dropout = dropout;
+  const at::Tensor vectors = words.vectors.index_select(0, places(pass.ids, words.ids, device()));
+  const at::Tensor tokens = embed(config, encoder_.embeddings, vectors, pass);
+  loss(logits(config, head_, encoder_.stack->forward(tokens, pass), dropout.rate)).backward();
+  encoder_.stack->backward();
+}
+
+std::vector<float> TunedModel::predict(const data::Examples& examples) {
+  publish_words();
+  return encoder_.classify(head_, examples);
+}
+
+void TunedModel::save(const std::filesystem::path& folder,
+                      const std::vector<std::string>& classes) {
+  publish_words();
+  Weights all = weights_;
+  all.erase(words_name);
+  all[encoder_.embeddings.words.name + ".weight"] = encoder_.embeddings.words.weight;
+  write_tensors(folder / "model.safetensors", std::move(all));
+  encoder_.model->tokenizer().save(folder, encoder_.max_length);
+  encoder_.model->config().save(folder, classes);
+}
+
+void TunedModel::publish_words() {
+  encoder_.embeddings.words.weight.index_copy_(0, word_ids(), weights_.at(words_name));
+}
+
+}  // namespace leanwatt::models::encoder
