@@ -30,8 +30,9 @@ class AtenEngine final : public Engine {
     std::vector<int64_t> active, rows;
     for (int64_t step = 0; step < batch.steps(); ++step) {
       active.push_back(batch.active(step));
-      for (int64_t i = 0; i < active.back(); ++i)
+      for (int64_t i = 0; i < active.back(); ++i) {
         rows.push_back(step * batch.texts() + batch.order[i]);
+      }
     }
 
     NoWarnings quiet;

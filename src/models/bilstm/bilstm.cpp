@@ -102,13 +102,14 @@ class BiLstm final : public Network {
   at::Tensor words_, vectors_;
 };
 
+double usual_lr(const Recipe& given) { return given.optimizer == OptimizerKind::sgd ? 0.3 : 0.005; }
+
 Recipe completed(const Recipe& given, size_t examples) {
-  const OptimizerKind optimizer = given.optimizer.value_or(OptimizerKind::adam);
   Recipe recipe = complete_recipe(given,
                                   {.epochs = 3,
                                    .batch_size = 32,
-                                   .lr = optimizer == OptimizerKind::sgd ? 0.3 : 0.005,
-                                   .optimizer = optimizer,
+                                   .lr = usual_lr(given),
+                                   .optimizer = OptimizerKind::adam,
                                    .dropout = 0.3,
                                    .l1 = 0,
                                    .l2 = 0,
@@ -122,8 +123,9 @@ Recipe completed(const Recipe& given, size_t examples) {
 /// About how many words a batch has, at five bytes a word.
 size_t words_a_batch(const std::vector<std::string>& texts, const Recipe& recipe) {
   size_t words = 0;
-  for (const std::string& text : texts)
+  for (const std::string& text : texts) {
     words += std::min<size_t>(text.size() / 5, *recipe.max_length);
+  }
   return words / texts.size() * std::min<size_t>(*recipe.batch_size, texts.size());
 }
 

@@ -66,7 +66,7 @@ class NetworkTrainer final : public Trainer {
 
   double train_epoch(int epoch, const std::function<void(double)>& progress) override {
     settled_ = false;
-    const Schedule schedule{*recipe_.lr, epochs(), 0.05, Schedule::Fall::cosine};
+    const Schedule schedule{*recipe_.lr, *recipe_.epochs, 0.05, Schedule::Fall::cosine};
     const size_t count = task_.examples->size();
     const auto batches = shuffled_batches(count, *recipe_.batch_size, recipe_.seed, epoch);
     Random noise(recipe_.seed, stream_of_weights - epoch);
@@ -100,8 +100,9 @@ class NetworkTrainer final : public Trainer {
     const Safetensors checkpoint(file);
     settled_ = false;
     Weights state;
-    for (const auto& [name, view] : checkpoint.tensors())
+    for (const auto& [name, view] : checkpoint.tensors()) {
       state[name] = read_tensor(checkpoint, name);
+    }
     for (const auto& [name, tensor] : network_->weights()) network_->restore(name, checkpoint);
     optimizer_.restore(state);
   }

@@ -11,15 +11,14 @@
 #include "models/common/recipe.h"
 #include "models/efficientnet/architecture.h"
 #include "models/efficientnet/pixels.h"
-#include "models/hub/hub.h"
+#include "models/efficientnet/timm.h"
 
 namespace leanwatt::models {
 namespace {
 
-using efficientnet::Colours;
+using namespace efficientnet;
 
 constexpr std::string_view model_name = "efficientnet-b0";
-constexpr std::string_view name_in_timm = "efficientnet_b0";
 constexpr int largest_side = 2048;
 /// What training keeps of an image for the backward pass, on the CPU.
 constexpr size_t bytes_a_pixel = 1500;
@@ -40,8 +39,7 @@ class EfficientNet final : public Network {
         side_(side),
         colours_(colours),
         batch_size_(batch_size),
-        engine_(has_kernels(device) ? efficientnet::cpu_engine(weights())
-                                    : efficientnet::aten_engine(weights())) {}
+        engine_(has_kernels(device) ? cpu_engine(weights()) : aten_engine(weights())) {}
 
   at::Tensor features(const data::Examples& examples, const Batch& batch, bool training) override {
     return engine_->forward(normalised(*examples.images, batch, colours_).to(device_), training);
@@ -96,17 +94,9 @@ class EfficientNet final : public Network {
     }
   }
 
-  /// In timm's form, so that timm loads the folder.
   void describe(Json& config, const std::filesystem::path& /*folder*/) const override {
     config["model_type"] = model_name;
-    config["architecture"] = name_in_timm;
-    config["pretrained_cfg"] = {{"input_size", {3, side_, side_}},
-                                {"crop_pct", 1.0},
-                                {"mean", colours_.mean},
-                                {"std", colours_.deviation},
-                                {"first_conv", "conv_stem"},
-                                {"classifier", "classifier"},
-                                {"num_classes", weights().at("classifier.bias").numel()}};
+    describe_for_timm(config, side_, colours_, weights().at("classifier.bias").numel());
   }
 
  private:
@@ -114,18 +104,8 @@ class EfficientNet final : public Network {
   int side_;
   Colours colours_;
   int batch_size_;
-  std::unique_ptr<efficientnet::Engine> engine_;
+  std::unique_ptr<Engine> engine_;
 };
-
-Colours colours_in(const Json& config) {
-  const Json& settings = config.at("pretrained_cfg");
-  const Colours colours{settings.at("mean"), settings.at("std")};
-  if (!(std::ranges::min(colours.deviation) > 0)) {
-    throw UsageError("config.json has a \"std\" of {}, but each must be above 0.",
-                     settings.at("std").dump());
-  }
-  return colours;
-}
 
 void check_side(int side) {
   if (side < 1 || side > largest_side) {
@@ -134,38 +114,17 @@ void check_side(int side) {
   }
 }
 
-/// Fills all but the classifier from a timm model, and gives the colours that it expects.
-Colours read_pretrained(const std::string& source, const Weights& weights) {
-  const ModelFiles files(source);
-  const Json config = read_json_object(files.require("config.json"));
-  const Json architecture = config.value("architecture", Json("no architecture of timm's"));
-  if (architecture != name_in_timm) {
-    throw UsageError(
-        "--weights {} is {}, but must be timm's {}, such as timm/efficientnet_b0.ra_in1k.", source,
-        architecture.dump(), name_in_timm);
-  }
-  const Safetensors file(files.require("model.safetensors"));
-  for (const auto& [name, weight] : weights) {
-    if (!name.starts_with("classifier.")) read_weight(file, name, weight);
-  }
-  try {
-    return colours_in(config);
-  } catch (const Json::exception& error) {
-    throw UsageError(
-        "--weights {}: config.json needs the colours' \"mean\" and \"std\" in \"pretrained_cfg\" "
-        "({}).",
-        source, error.what());
-  }
+double usual_lr(const Recipe& given) {
+  if (given.optimizer == OptimizerKind::sgd) return given.weights ? 0.02 : 0.05;
+  return given.weights ? 0.001 : 0.003;
 }
 
 Recipe completed(const Recipe& given, const data::Images& images) {
-  const OptimizerKind optimizer = given.optimizer.value_or(OptimizerKind::adam);
-  const double lr = optimizer == OptimizerKind::sgd ? 0.05 : 0.003;
   Recipe recipe = complete_recipe(given,
                                   {.epochs = 10,
                                    .batch_size = images.side() <= 64 ? 64 : 16,
-                                   .lr = given.weights ? lr / 3 : lr,
-                                   .optimizer = optimizer,
+                                   .lr = usual_lr(given),
+                                   .optimizer = OptimizerKind::adam,
                                    .dropout = 0.2,
                                    .l2 = 1e-5,
                                    .weights = ""},
@@ -193,10 +152,10 @@ std::unique_ptr<Trainer> start_efficientnet(const Task& task, const Recipe& give
                "a smaller --batch-size or smaller images");
 
   Random random(recipe.seed, stream_of_weights);
-  Weights weights = efficientnet::first_weights(std::ssize(task.classes), random);
-  const Colours colours =
-      given.weights ? read_pretrained(*given.weights, weights)
-                    : efficientnet::measure_colours(images, sample(images.size(), 2048).front());
+  Weights weights = first_weights(std::ssize(task.classes), random);
+  const Colours colours = given.weights
+                              ? read_pretrained(*given.weights, weights)
+                              : measure_colours(images, sample(images.size(), 2048).front());
   return make_trainer(std::make_unique<EfficientNet>(std::move(weights), device, images.side(),
                                                      colours, *recipe.batch_size),
                       task, recipe);
@@ -209,8 +168,8 @@ std::unique_ptr<Predictor> load_efficientnet(const std::filesystem::path& folder
     const int side = config.at("pretrained_cfg").at("input_size").at(1);
     check_side(side);
     Random random(0);
-    return std::make_unique<EfficientNet>(efficientnet::first_weights(classes, random), device,
-                                          side, colours_in(config), 0);
+    return std::make_unique<EfficientNet>(first_weights(classes, random), device, side,
+                                          colours_in(config), 0);
   });
 }
 

@@ -17,8 +17,9 @@ void for_values(const Maps& maps, const auto visit) {
       for (int64_t image = first; image < end; ++image) {
         for (int64_t pixel = image * area; pixel < (image + 1) * area; ++pixel) {
 #pragma omp simd
-          for (int64_t c = 0; c < channels; ++c)
+          for (int64_t c = 0; c < channels; ++c) {
             visit(pixel * channels + c, image * channels + c, c);
+          }
         }
       }
     });

@@ -29,6 +29,21 @@ struct Maps {
   [[nodiscard]] Matrix matrix() const { return {data, pixels(), channels}; }
 };
 
+/// The side of a padded convolution's output.
+inline int64_t strided(int64_t side, int64_t stride) { return (side + stride - 1) / stride; }
+
+/// Calls `visit(output pixel, tap, input pixel)` wherever a filter's tap lies within the input.
+void for_each_tap(int64_t side, int64_t kernel, int64_t stride, const auto& visit) {
+  const int64_t output_side = strided(side, stride);
+  for (int64_t pixel = 0; pixel < output_side * output_side; ++pixel) {
+    for (int64_t tap = 0; tap < kernel * kernel; ++tap) {
+      const int64_t y = pixel / output_side * stride + tap / kernel - kernel / 2;
+      const int64_t x = pixel % output_side * stride + tap % kernel - kernel / 2;
+      if (y >= 0 && y < side && x >= 0 && x < side) visit(pixel, tap, y * side + x);
+    }
+  }
+}
+
 /// One of the network's weights.
 struct Parameter {
   std::string name;

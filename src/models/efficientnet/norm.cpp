@@ -45,8 +45,9 @@ class Norm final : public Layer {
     shape_output(input_.side, channels);
     if (training) measure();
     float* gain = gain_.reserve(channels);
-    for (int64_t c = 0; c < channels; ++c)
+    for (int64_t c = 0; c < channels; ++c) {
       gain[c] = parameters_.scale.values[c] * inverse_deviation(c);
+    }
     const float *mean = parameters_.mean.values, *shift = parameters_.shift.values;
     for_ranges(input_.pixels(), channels, [&](int64_t first, int64_t end) {
       for_values(first, end, [=](const float& x, float& y, int64_t c) {
