@@ -10,11 +10,12 @@ import re
 import sys
 from pathlib import Path
 
-from rattler import VirtualPackage, install, solve
+from rattler import MatchSpec, VirtualPackage, install, solve
 
 
 async def create(specification: Path, prefix: Path) -> None:
-    packages = re.findall(r"^  - (\S+)", specification.read_text(), flags=re.MULTILINE)
+    lines = re.findall(r"^  - (\S+)", specification.read_text(), flags=re.MULTILINE)
+    packages = [MatchSpec(line, strict=False) for line in lines]
     records = await solve(["conda-forge"], packages, virtual_packages=VirtualPackage.detect())
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
