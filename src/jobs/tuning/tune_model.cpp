@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 
 #include "jobs/tuning/command_template.h"
 
@@ -36,6 +37,14 @@ std::string flag_of(std::string name) {
   return "--" + name;
 }
 
+/// `options` without `--epochs`, which the plan gives back as the last epoch.
+Arguments without_epochs(Arguments options) {
+  const auto flag = std::ranges::find(options, "--epochs");
+  options.erase(flag, std::ranges::next(flag, 2, options.end()));
+  std::erase_if(options, [](const std::string& option) { return option.starts_with("--epochs="); });
+  return options;
+}
+
 /// The default space, less what the user fixed or declared anew, and then the user's own.
 Arguments merge_params(const Json& defaults, const CommandStudy& study) {
   const auto flag = [](const std::string& text) {
@@ -43,6 +52,11 @@ Arguments merge_params(const Json& defaults, const CommandStudy& study) {
   };
   Arguments params;
   Arguments own = study.params;
+  if (const auto epochs = std::ranges::find(own, "--epochs", flag); epochs != own.end()) {
+    tune::Parameter parameter = tune::parse_parameter(*epochs);
+    parameter.epochs = true;
+    *epochs = to_string(parameter);
+  }
   for (const std::string declaration : defaults) {
     const auto same = std::ranges::find(own, flag(declaration), flag);
     const bool fixed = std::ranges::any_of(study.command, [&](const std::string& argument) {
@@ -60,6 +74,56 @@ Arguments merge_params(const Json& defaults, const CommandStudy& study) {
   return params;
 }
 
+/// Asks the heavy half for the model's default space, and has it check the data and the options.
+Json plan_for(const ModelStudy& model, const CommandStudy& study, Bill& bill) {
+  const process::Descriptor answer(process::checked(memfd_create("plan", 0), "memfd_create"));
+  const std::string path = fmt::format("/proc/self/fd/{}", answer.get());
+  Arguments ask{"leanwatt", "plan", "--json", path, "--model", model.model, "--data", model.data};
+  ask.append_range(model.options);
+  ask.append_range(study.command);
+  if (model.out) ask.append_range(Arguments{"--out", *model.out});
+  bill = run_heavy(ask, "checking " + model.data, study.meter);
+  return Json::parse(std::ifstream(path));
+}
+
+/// The options of `leanwatt train` that every trial gets, with placeholders.
+Arguments training_options(const ModelStudy& model, const CommandStudy& study) {
+  Arguments options = model.options;
+  options.append_range(without_epochs(study.command));
+  // One seed for all trials, so that they share their validation split.
+  options.append_range(
+      Arguments{"--seed", std::to_string(study.options.seed), "--epochs", "{max_epochs}"});
+  for (const std::string& declaration : study.params) {
+    const tune::Parameter parameter = tune::parse_parameter(declaration);
+    if (parameter.epochs) continue;
+    options.append_range(Arguments{flag_of(parameter.name), "{" + parameter.name + "}"});
+  }
+  return options;
+}
+
+Bill save_pick(const TunedCommand& tuned, const fs::path& out, const MeterSettings& settings) {
+  const Tuned& won = winner(tuned.repeats);
+  const tune::Outcome best = *won.study.best();
+  Arguments save = tuned.best_command;
+  const auto kept = won.checkpoint(best.trial);
+  // A checkpoint that has since got worse is of no use, so the pick is then trained again.
+  const double gain = won.study.trials()[best.trial].reports.back().value - best.value;
+  const bool minimized = won.study.options().direction == tune::Direction::minimize;
+  if (kept && (minimized ? gain <= 0 : gain >= 0)) {
+    *std::next(std::ranges::find(save, "--checkpoint")) = *kept;
+  }
+  save.append_range(Arguments{"--out", out});
+  return run_heavy(save, "saving " + out.string(), settings);
+}
+
+/// A trial writes the model's card, but only the study knows what the model cost.
+void add_to_front_matter(const fs::path& card, const std::string& block) {
+  std::stringstream written;
+  written << std::ifstream(card).rdbuf();
+  std::string text = written.str();
+  std::ofstream(card) << text.insert(text.find('\n') + 1, block);
+}
+
 }  // namespace
 
 fs::path heavy_executable(std::string_view name) {
@@ -72,51 +136,33 @@ fs::path heavy_executable(std::string_view name) {
 }
 
 TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& observer) {
-  Arguments common{"--model", model.model, "--data", model.data};
-  common.append_range(model.options);
-
-  const process::Descriptor answer(process::checked(memfd_create("plan", 0), "memfd_create"));
-  const std::string answer_path = fmt::format("/proc/self/fd/{}", answer.get());
-  Arguments ask{"leanwatt", "plan", "--json", answer_path};
-  ask.append_range(common);
-  Bill extra = run_heavy(ask, "checking " + model.data, study.meter);
-  const Json plan = Json::parse(std::ifstream(answer_path));
-
+  Bill planning;
+  const Json plan = plan_for(model, study, planning);
   study.params = merge_params(plan.at("params"), study);
   if (study.metric.empty()) study.metric = plan.at("metric");
-  if (study.options.max_epochs == 0) study.options.max_epochs = plan.at("max_epochs");
-  common.append_range(study.command);
-  // One seed for all trials, so that they share their validation split.
-  common.append_range(
-      Arguments{"--seed", std::to_string(study.options.seed), "--epochs", "{max_epochs}"});
-  for (const std::string& declaration : study.params) {
-    const tune::Parameter parameter = tune::parse_parameter(declaration);
-    if (!parameter.epochs)
-      common.append_range(Arguments{flag_of(parameter.name), "{" + parameter.name + "}"});
+  const bool tunes_epochs = std::ranges::any_of(
+      study.params, [](const std::string& text) { return tune::parse_parameter(text).epochs; });
+  if (study.options.max_epochs == 0 && !tunes_epochs) {
+    study.options.max_epochs = plan.at("max_epochs");
   }
-  study.command = {heavy_executable(), "trial",   "--checkpoint",
-                   "{checkpoint}",     "--until", "{until}"};
-  study.command.append_range(common);
+  const Arguments trial{heavy_executable(), "trial",   "--checkpoint", "{checkpoint}", "--until",
+                        "{until}",          "--model", model.model,    "--data",       model.data};
+  study.command = training_options(model, study);
+  study.command.insert_range(study.command.begin(), trial);
   study.subject = model.data;
 
   TunedCommand tuned = tune_command(study, observer);
+  tuned.repeats.front().bill += planning;
   if (tuned.best_command.empty()) return tuned;
-  const Tuned& won = winner(tuned.repeats);
   if (model.out && !tuned.repeats.back().interrupted) {
-    Arguments save = tuned.best_command;
-    const tune::Outcome best = *won.study.best();
-    const auto kept = won.checkpoint(best.trial);
-    // A checkpoint that has since got worse is of no use, so the pick is then trained again.
-    const double gain = won.study.trials()[best.trial].reports.back().value - best.value;
-    const bool minimized = won.study.options().direction == tune::Direction::minimize;
-    if (kept && (minimized ? gain <= 0 : gain >= 0)) save[3] = *kept;
-    save.append_range(Arguments{"--out", *model.out});
-    extra += run_heavy(save, "saving " + model.out->string(), study.meter);
+    tuned.repeats.front().bill += save_pick(tuned, *model.out, study.meter);
+    add_to_front_matter(
+        *model.out / "README.md",
+        model_card_block(total_bill(tuned.repeats), plan.at("training_type").get<std::string>()));
   }
-  tuned.repeats.front().bill += extra;
   // The same training as a command for users: `train` takes the data by position.
   Arguments train{"leanwatt", "train", model.data, "--model", model.model, "--out", "model"};
-  train.append_range(std::span(tuned.best_command).subspan(10));
+  train.append_range(std::span(tuned.best_command).subspan(trial.size()));
   tuned.best_command = train;
   return tuned;
 }
