@@ -171,6 +171,9 @@ void bind_study(nb::module_& module) {
           "lost", [](Study& self, int trial) { self.core.lost(trial); }, "trial"_a,
           "The trial's state is gone, so its next job starts from epoch 0.")
       .def(
+          "thought", [](Study& self, double joules) { self.core.thought(Joules{joules}); },
+          "joules"_a, "Energy that asking took. `auto` thinks less where that is a large share.")
+      .def(
           "take_released", [](Study& self) { return self.core.take_released(); },
           "Trials whose state is no longer needed, each given once.")
       .def("schedule", &Study::schedule, "trial"_a,

@@ -20,6 +20,14 @@ double tidy(double value, double step) {
   return value;
 }
 
+/// Rounds to the power of ten just below `grain`, so that people can read the value.
+double shorten(double value, double grain) {
+  const double digits = -std::floor(std::log10(grain));
+  if (std::abs(digits) > 22) return value;  // beyond the powers of ten that are exact
+  const double power = std::pow(10, std::abs(digits));
+  return (digits > 0 ? std::round(value * power) / power : std::round(value / power) * power) + 0.0;
+}
+
 }  // namespace
 
 Axis::Axis(const Parameter& parameter)
@@ -63,7 +71,9 @@ double Axis::value(double position) const {
   const double raw = log_ ? std::exp(place) : place;
   if (levels_ > 0) return value_of_level(level(raw));
   if (position == 0) return low_;
-  return position == 1 ? high_ : std::clamp(raw, low_, high_);
+  if (position == 1) return high_;
+  const double grain = log_ ? 1e-4 * raw * std::min(to_ - from_, 1.0) : 1e-5 * (to_ - from_);
+  return std::clamp(shorten(raw, grain), low_, high_);
 }
 
 double Axis::position(double value) const {

@@ -18,7 +18,8 @@ class Axis {
   /// False for choices that are not all numbers: no two of those are nearer than any others.
   [[nodiscard]] bool ordered() const { return ordered_; }
 
-  /// The value at a position. Positions outside [0, 1] give the ends.
+  /// The value at a position. Positions outside [0, 1] give the ends. A continuous range gives
+  /// about five digits.
   [[nodiscard]] double value(double position) const;
   [[nodiscard]] double position(double value) const;
 

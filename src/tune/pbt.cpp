@@ -21,7 +21,7 @@ double nudge(const Parameter& parameter, const Axis& axis, double value, bool up
   const bool additive = value == 0 || (parameter.low < 0 && parameter.high > 0);
   const double stride = additive ? 0.1 * (parameter.high - parameter.low) : 0.2 * std::abs(value);
   const double moved = std::clamp(value + sign * stride, parameter.low, parameter.high);
-  if (axis.levels() == 0) return moved;
+  if (axis.levels() == 0) return axis.value(axis.position(moved));
   const int64_t from = axis.level(value);
   int64_t to = parameter.kind == Parameter::Kind::choice ? from : axis.level(moved);
   if (to == from) to += up ? 1 : -1;

@@ -1,5 +1,7 @@
 #include "tune/search.h"
 
+#include <array>
+#include <numeric>
 #include <utility>
 
 namespace leanwatt::tune {
@@ -13,6 +15,33 @@ class RandomSampler final : public Sampler {
   explicit RandomSampler(const History& history) : history_(history) {}
 
   std::optional<Config> propose(Random& random) override { return history_.draw(random); }
+
+ private:
+  const History& history_;
+};
+
+/// A Latin hypercube for each block of trials.
+class SpreadSampler final : public Sampler {
+ public:
+  explicit SpreadSampler(const History& history) : history_(history) {}
+
+  std::optional<Config> propose(Random& random) override {
+    constexpr int block = 7;
+    const int index = history_.next_id() - static_cast<int>(history_.options().starts.size()) - 1;
+    Point point(history_.cube().axes().size(), 0.5);
+    Random order(history_.options().seed, ~static_cast<uint64_t>(index / block));
+    for (size_t i = 0; i < point.size(); ++i) {
+      const Axis& axis = history_.cube().axes()[i];
+      std::array<int, block> strata{};
+      std::ranges::iota(strata, 0);
+      order.shuffle(strata);
+      if (index >= 0) point[i] = (strata[index % block] + random.uniform()) / block;
+      // A list has no middle, and people name their favourite first.
+      if (index < 0 && !axis.ordered()) point[i] = 0;
+    }
+    Config config = history_.cube().config(std::move(point));
+    return history_.allows(config) ? config : history_.draw(random);
+  }
 
  private:
   const History& history_;
@@ -66,6 +95,10 @@ std::unique_ptr<Sampler> random_sampler(const History& history) {
   return std::make_unique<RandomSampler>(history);
 }
 
+std::unique_ptr<Sampler> spread_sampler(const History& history) {
+  return std::make_unique<SpreadSampler>(history);
+}
+
 std::unique_ptr<Sampler> grid_sampler(const History& history) {
   return std::make_unique<GridSampler>(history);
 }
@@ -75,16 +108,19 @@ std::unique_ptr<Scheduler> full_scheduler(History& history, std::unique_ptr<Samp
 }
 
 std::unique_ptr<Scheduler> make_scheduler(History& history) {
+  using enum Algorithm;
   const Algorithm algorithm = history.options().algorithm;
-  if (algorithm == Algorithm::grid) return full_scheduler(history, grid_sampler(history));
-  if (algorithm == Algorithm::random || history.horizon() == 0) {
-    return full_scheduler(history, random_sampler(history));
+  auto sampler = algorithm == grid        ? grid_sampler(history)
+                 : algorithm == automatic ? spread_sampler(history)
+                 : algorithm == bohb      ? density_sampler(history)
+                                          : random_sampler(history);
+  if (algorithm == grid || algorithm == random || history.horizon() == 0) {
+    return full_scheduler(history, std::move(sampler));
   }
-  if (algorithm == Algorithm::hyperband) {
-    return hyperband_scheduler(history, random_sampler(history));
-  }
-  if (algorithm == Algorithm::pbt) return pbt_scheduler(history, random_sampler(history));
-  return asha_scheduler(history, random_sampler(history));
+  if (algorithm == automatic) return auto_scheduler(history, std::move(sampler));
+  if (algorithm == asha) return asha_scheduler(history, std::move(sampler));
+  if (algorithm == pbt) return pbt_scheduler(history, std::move(sampler));
+  return hyperband_scheduler(history, std::move(sampler));
 }
 
 }  // namespace leanwatt::tune

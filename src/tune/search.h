@@ -40,6 +40,8 @@ Job resumed_trial(const History& history, TrialId trial, int until);
 
 std::unique_ptr<Sampler> random_sampler(const History& history);
 std::unique_ptr<Sampler> grid_sampler(const History& history);
+/// The middle of the space, and then points that cover it evenly.
+std::unique_ptr<Sampler> spread_sampler(const History& history);
 /// BOHB's model of where the good and the bad configurations lie.
 std::unique_ptr<Sampler> density_sampler(const History& history);
 
@@ -48,7 +50,8 @@ std::unique_ptr<Scheduler> full_scheduler(History& history, std::unique_ptr<Samp
 std::unique_ptr<Scheduler> asha_scheduler(History& history, std::unique_ptr<Sampler> sampler);
 std::unique_ptr<Scheduler> hyperband_scheduler(History& history, std::unique_ptr<Sampler> sampler);
 std::unique_ptr<Scheduler> pbt_scheduler(History& history, std::unique_ptr<Sampler> sampler);
-std::unique_ptr<Scheduler> auto_scheduler(History& history);
+/// The sampler gives only the first few trials.
+std::unique_ptr<Scheduler> auto_scheduler(History& history, std::unique_ptr<Sampler> sampler);
 
 /// The sampler and scheduler that make up the history's algorithm.
 std::unique_ptr<Scheduler> make_scheduler(History& history);

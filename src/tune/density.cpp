@@ -1,0 +1,181 @@
+// BOHB's sampler (Falkner et al., 2018), with the model and defaults of HpBandSter: one kernel
+// density for the good configurations at a rung, and one for the rest.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+#include <ranges>
+
+#include "tune/judge.h"
+#include "tune/search.h"
+
+namespace leanwatt::tune {
+namespace {
+
+constexpr size_t good_percent = 15;
+constexpr int candidates = 64;
+constexpr double random_fraction = 1.0 / 3;
+constexpr double bandwidth_factor = 3;
+constexpr double least_bandwidth = 1e-3;
+constexpr double least_density = 1e-32;
+/// A rung keeps so many results, so that a proposal takes no longer in a long study.
+constexpr size_t most_results = 256;
+
+/// A product of Gaussian kernels for ranges and Aitchison-Aitken kernels for unordered choices.
+/// Those are given by their number, and ranges by their position.
+class Density {
+ public:
+  Density(std::span<const Axis> axes, std::vector<Point> points)
+      : axes_(axes), points_(std::move(points)) {
+    const auto count = static_cast<double>(points_.size());
+    const double reference = 1.06 * std::pow(count, -1.0 / (4.0 + axes.size()));
+    for (size_t i = 0; i < axes.size(); ++i) {
+      double sum = 0;
+      double squares = 0;
+      for (const Point& point : points_) {
+        sum += point[i];
+        squares += point[i] * point[i];
+      }
+      const double deviation = std::sqrt(std::max(squares - sum * sum / count, 0.0) / count);
+      double width = std::max(reference * deviation, least_bandwidth);
+      if (axes[i].ordered()) {
+        weights_.push_back(0.5 / (width * width));
+        log_peak_ -= std::log(width * std::sqrt(2 * std::numbers::pi));
+      } else {
+        const double others = std::max<double>(axes[i].levels() - 1, 1);
+        width = std::min(width, others / (others + 1));  // there, every choice is as likely
+        weights_.push_back(std::log((1 - width) * others / width));
+        log_peak_ += std::log(1 - width);
+      }
+      widths_.push_back(width);
+      columns_.append_range(points_ | std::views::transform([i](const Point& p) { return p[i]; }));
+    }
+  }
+
+  [[nodiscard]] double at(const Point& point) const {
+    const size_t count = points_.size();
+    std::vector<double> exponents(count, log_peak_);
+    for (size_t i = 0; i < point.size(); ++i) {
+      for (size_t k = 0; k < count; ++k) {
+        const double difference = columns_[i * count + k] - point[i];
+        exponents[k] -= weights_[i] * std::min(difference * difference, 1.0);
+      }
+    }
+    // Terms this far below the largest do not show in the sum.
+    const double negligible = std::ranges::max(exponents) - 12;
+    double sum = 0;
+    for (const double exponent : exponents) sum += exponent > negligible ? std::exp(exponent) : 0;
+    return std::max(sum / count, least_density);
+  }
+
+  [[nodiscard]] Point draw(Random& random) const {
+    Point point = points_[random.below(points_.size())];
+    for (size_t i = 0; i < point.size(); ++i) {
+      if (!axes_[i].ordered()) {
+        if (random.uniform() < widths_[i]) point[i] = random.below(axes_[i].levels());
+        continue;
+      }
+      const double centre = point[i];
+      do {
+        point[i] = centre + bandwidth_factor * widths_[i] * random.normal();
+      } while (point[i] < 0 || point[i] > 1);
+    }
+    return point;
+  }
+
+ private:
+  std::span<const Axis> axes_;
+  std::vector<Point> points_;
+  std::vector<double> columns_;
+  std::vector<double> widths_;
+  std::vector<double> weights_;
+  double log_peak_ = 0;
+};
+
+class DensitySampler final : public Sampler {
+ public:
+  explicit DensitySampler(const History& history)
+      : history_(history), axes_(history.cube().axes()) {}
+
+  std::optional<Config> propose(Random& random) override {
+    if (modelled_ == 0 || random.uniform() < random_fraction) return history_.draw(random);
+    if (!good_) fit();
+    std::optional<Config> best;
+    double lowest = INFINITY;
+    for (int i = 0; i < candidates; ++i) {
+      Point point = good_->draw(random);
+      const double ratio = bad_->at(point) / good_->at(point);
+      if (!(ratio < lowest)) continue;
+      for (size_t k = 0; k < point.size(); ++k) {
+        if (!axes_[k].ordered()) point[k] = (point[k] + 0.5) / axes_[k].levels();
+      }
+      Config config = history_.cube().config(std::move(point));
+      if (!history_.allows(config)) continue;
+      best = std::move(config);
+      lowest = ratio;
+    }
+    return best ? best : history_.draw(random);
+  }
+
+  void learn(TrialId trial, int epoch, double rank) override {
+    auto& results = rungs_[epoch];
+    results.emplace_back(rank, trial);
+    if (results.size() > std::max(most_results, 4 * least_points())) {
+      results.erase(results.begin() + (std::ranges::min_element(results) == results.begin()));
+    }
+    if (results.size() < 2 * least_points() || epoch < modelled_) return;
+    modelled_ = epoch;
+    good_.reset();
+  }
+
+ private:
+  [[nodiscard]] size_t least_points() const { return axes_.size() + 1; }
+
+  void fit() {
+    std::vector<Entry> results = rungs_[modelled_];
+    std::ranges::sort(results);
+    const size_t good = std::max(least_points(), good_percent * results.size() / 100);
+    const size_t bad = std::max(least_points(), (100 - good_percent) * results.size() / 100);
+    Random random(history_.options().seed, ~results.size());
+    good_.emplace(axes_, points(std::span(results).first(good), random));
+    bad_.emplace(axes_, points(std::span(results).subspan(good) | std::views::take(bad), random));
+  }
+
+  /// An inactive parameter borrows its value from another row, or else is drawn.
+  [[nodiscard]] std::vector<Point> points(std::span<const Entry> results, Random& random) const {
+    std::vector<Point> rows;
+    for (const auto& [rank, trial] : results) {
+      rows.push_back(history_.cube().point(history_.trial(trial).config));
+    }
+    for (size_t i = 0; i < axes_.size(); ++i) {
+      std::vector<double> known;
+      for (const Point& row : rows) {
+        if (!std::isnan(row[i])) known.push_back(row[i]);
+      }
+      for (Point& row : rows) {
+        if (std::isnan(row[i])) {
+          row[i] = known.empty() ? random.uniform() : known[random.below(known.size())];
+        }
+        if (!axes_[i].ordered()) row[i] = std::floor(row[i] * axes_[i].levels());
+      }
+    }
+    return rows;
+  }
+
+  const History& history_;
+  std::span<const Axis> axes_;
+  /// The results at each rung's epoch, and the largest epoch that has enough for a model.
+  std::map<int, std::vector<Entry>> rungs_;
+  int modelled_ = 0;
+  std::optional<Density> good_;
+  std::optional<Density> bad_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sampler> density_sampler(const History& history) {
+  return std::make_unique<DensitySampler>(history);
+}
+
+}  // namespace leanwatt::tune
