@@ -54,7 +54,7 @@ std::optional<std::string> ProgressLines::next(const tune::Study& study, const B
   const bool news = top && top->value != top_;
   if (!news && bill.time - printed_at_ < between_lines) return std::nullopt;
   printed_at_ = bill.time;
-  const std::string status = status_text(study, bill, budget_);
+  std::string status = status_text(study, bill, budget_);
   if (!top) return status;
   top_ = top->value;
   return fmt::format("{}. Top is {}", status, trial_text(study, top->trial));

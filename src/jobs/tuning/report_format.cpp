@@ -25,7 +25,8 @@ double read_value(std::string_view text) {
 std::optional<Reading> make_reading(std::optional<std::string_view> epoch, std::string_view value) {
   if (!epoch) return Reading{.value = read_value(value)};
   const double number = read_value(epoch->substr(0, epoch->find('/')));
-  if (!(number >= 0 && number < tune::Options::epoch_limit)) return Reading{.value = NAN};
+  const bool is_epoch = number >= 0 && number < tune::Options::epoch_limit;
+  if (!is_epoch) return Reading{.value = NAN};
   if (std::abs(number - std::round(number)) > 0.02) return std::nullopt;
   return Reading{static_cast<int>(std::round(number)), read_value(value)};
 }
