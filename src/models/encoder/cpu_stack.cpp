@@ -47,7 +47,7 @@ class CpuStack : public Stack {
       CpuLayer layer(*config_, layers_[index], index, pass);
       x = run(layer, index, x, arena, nullptr);
     }
-    return tensor_of(x);
+    return pass.first_only ? tensor_of(x).clone() : tokens;
   }
 
   at::Tensor forward(const at::Tensor& tokens, const Pass& pass) override {

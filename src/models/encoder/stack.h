@@ -18,8 +18,7 @@ class Stack {
   /// The size of pass that suits infer().
   [[nodiscard]] virtual size_t tokens_a_pass() const = 0;
 
-  /// It may overwrite `tokens`, and its result lasts until this thread's next call. Several threads
-  /// may call it.
+  /// It may overwrite `tokens`. Several threads may call it.
   [[nodiscard]] virtual at::Tensor infer(const at::Tensor& tokens, const Pass& pass) const = 0;
 
   /// For training. Run autograd from a loss and then call backward(), while `pass` lives. Together
