@@ -1,4 +1,4 @@
-// Drives EfficientNet-B0 or the BiLSTM through their public interface, for tests in Python.
+// Drives EfficientNet-B0, the BiLSTM or an encoder through their public interface, for tests in Python.
 // It reads a job from stdin and prints the results. probe.py describes both.
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "models/bilstm/bilstm.h"
 #include "models/efficientnet/efficientnet.h"
+#include "models/encoder/encoder.h"
 #include "models/weights/files.h"
 
 namespace {
@@ -59,11 +60,16 @@ Recipe recipe_of(const Json& given) {
 }
 
 Json run(const Json& job) {
-  const bool images = job["model"] == "efficientnet-b0";
   const data::Examples train = examples_of(job["train"]), test = examples_of(job["test"]);
-  const auto start = images ? start_efficientnet : start_bilstm;
-  const auto load = images ? load_efficientnet : load_bilstm;
-  const auto trainer = start({&train, job["classes"]}, recipe_of(job["recipe"]));
+  const std::string model = job["model"];
+  const bool images = model == "efficientnet-b0", lstm = model == "bilstm";
+  const Task task{&train, job["classes"]};
+  const Recipe recipe = recipe_of(job["recipe"]);
+  const auto trainer = images ? start_efficientnet(task, recipe)
+                       : lstm ? start_bilstm(task, recipe)
+                              : start_encoder(model, task, recipe);
+  const auto load = images ? load_efficientnet : lstm ? load_bilstm : load_encoder;
+  const PredictOptions exact{.device = Device::cpu, .full_precision = true};
   Json results = Json::array();
   for (const Json& action : job["actions"]) {
     const std::string verb = action[0];
@@ -73,7 +79,7 @@ Json run(const Json& job) {
       for (int epoch = 1; epoch <= trainer->epochs(); ++epoch) trainer->train_epoch(epoch, {});
     }
     if (verb == "predict") results.push_back(trainer->predict(test));
-    if (verb == "predict_with") results.push_back(load(path(), {Device::cpu})->predict(test));
+    if (verb == "predict_with") results.push_back(load(path(), exact)->predict(test));
     if (verb == "checkpoint") trainer->save_checkpoint(path());
     if (verb == "restore") trainer->load_checkpoint(path());
     if (verb == "save") {

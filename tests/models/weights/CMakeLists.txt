@@ -1,0 +1,1 @@
+leanwatt_tests(weights leanwatt::weights)
