@@ -1,6 +1,6 @@
 """EfficientNet-B0 and the BiLSTM in PyTorch, with leanwatt's recipe and PyTorch's fastest settings.
 
-As a program it takes a job as JSON, and prints the CPU time of training and validating, and the
+As a program it takes a job as JSON, and prints the time of training and validating, and the
 accuracy. Imports, reading and tokenising are not timed.
 """
 
@@ -9,7 +9,6 @@ import json
 import math
 import re
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +17,8 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+
+from benchmarks.models.measure import clock
 
 Job = dict[str, Any]
 Inputs = Callable[[Tensor], tuple[Tensor, ...]]
@@ -80,7 +81,7 @@ def rate(done: float) -> float:
 
 def fit(model: nn.Module, inputs: Inputs, labels: Tensor, count: int, job: Job) -> Job:
     """Trains on the first `count` examples, and validates on the rest."""
-    start = time.process_time()
+    start = clock()
     groups = [
         {"params": [p for p in model.parameters() if p.dim() > 1], "weight_decay": job["l2"]},
         {"params": [p for p in model.parameters() if p.dim() == 1]},
@@ -98,7 +99,7 @@ def fit(model: nn.Module, inputs: Inputs, labels: Tensor, count: int, job: Job) 
     with torch.inference_mode():
         rest = torch.arange(count, len(labels)).split(job["batch_size"])
         right = sum((model(*inputs(b)).argmax(1) == labels[b]).sum().item() for b in rest)
-    return {"cpu_seconds": time.process_time() - start, "accuracy": right / (len(labels) - count)}
+    return {"seconds": clock() - start, "accuracy": right / (len(labels) - count)}
 
 
 def fit_images(job: Job) -> Job:
@@ -114,12 +115,17 @@ def fit_images(job: Job) -> Job:
     return fit(model, lambda batch: (images[batch],), records[:, 0].long(), len(parts[0]), job)
 
 
+def read_rows(path: str) -> list[dict[str, str]]:
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
 def fit_texts(job: Job) -> Job:
-    with Path(job["data"]).open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
+    rows = read_rows(job["data"])
+    count = len(rows)
+    rows += read_rows(job["validation"])
     texts = [row["text"] for row in rows]
     classes, labels = np.unique([row["label"] for row in rows], return_inverse=True)
-    count = round(len(rows) * (1 - job["validation"]))
     counts = Counter(word for text in texts[:count] for word in split(text))
     vocabulary = ["[unknown]", *(w for w, _ in counts.most_common(job["vocabulary_size"] - 1))]
     words, lengths = encode(texts, vocabulary, job["max_length"])

@@ -102,11 +102,11 @@ class BiLstm final : public Network {
   at::Tensor words_, vectors_;
 };
 
-double usual_lr(const Recipe& given) { return given.optimizer == OptimizerKind::sgd ? 0.3 : 0.005; }
+double usual_lr(const Recipe& given) { return given.optimizer == OptimizerKind::sgd ? 1 : 0.01; }
 
 Recipe completed(const Recipe& given, size_t examples) {
   Recipe recipe = complete_recipe(given,
-                                  {.epochs = 3,
+                                  {.epochs = 2,
                                    .batch_size = 32,
                                    .lr = usual_lr(given),
                                    .optimizer = OptimizerKind::adam,

@@ -114,16 +114,17 @@ void check_side(int side) {
   }
 }
 
-double usual_lr(const Recipe& given) {
-  if (given.optimizer == OptimizerKind::sgd) return given.weights ? 0.02 : 0.05;
-  return given.weights ? 0.001 : 0.003;
+double usual_lr(const Recipe& given, int batch_size) {
+  if (given.optimizer == OptimizerKind::sgd) return given.weights ? 0.005 : 0.05;
+  return given.weights && batch_size < 64 ? 0.001 : 0.003;
 }
 
 Recipe completed(const Recipe& given, const data::Images& images) {
+  const int batch_size = given.batch_size.value_or(images.side() <= 64 ? 64 : 16);
   Recipe recipe = complete_recipe(given,
                                   {.epochs = 10,
-                                   .batch_size = images.side() <= 64 ? 64 : 16,
-                                   .lr = usual_lr(given),
+                                   .batch_size = batch_size,
+                                   .lr = usual_lr(given, batch_size),
                                    .optimizer = OptimizerKind::adam,
                                    .dropout = 0.2,
                                    .l2 = 1e-5,

@@ -1,6 +1,3 @@
-import csv
-import gzip
-import itertools
 import random
 from pathlib import Path
 
@@ -11,6 +8,7 @@ from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy
 
 from benchmarks.models import networks_peer as peer
+from benchmarks.models.networks import some_texts
 from tests.models.common import parity, probe
 
 
@@ -78,15 +76,14 @@ def test_training_follows_torch_optim(engine, optimizer, lr):
     parity.assert_same(load_file("last/model.safetensors"), model.state_dict(), 5e-3)
 
 
-def test_accuracy_on_real_texts_is_that_of_torch(data):
-    with gzip.open(data / "text" / "ag_news.csv.gz", "rt", newline="") as file:
-        header, *rows = itertools.islice(csv.reader(file), 4001)
-    with Path("news.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([header, *rows])
-    lines = [text for text, _ in rows]
-    labels = np.unique([label for _, label in rows], return_inverse=True)[1]
+def test_accuracy_on_real_texts_is_that_of_torch(data, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    files = some_texts(data / "text" / "ag_news.csv.gz", Path(), 2000, 2000)
+    rows = peer.read_rows(files["data"]) + peer.read_rows(files["validation"])
+    lines = [row["text"] for row in rows]
+    labels = np.unique([row["label"] for row in rows], return_inverse=True)[1]
     train, test = probe.texts(lines[:2000], labels[:2000]), probe.texts(lines[2000:])
-    recipe = {"epochs": 2, "batch_size": 32, "lr": 0.005, "dropout": 0.3, "l2": 0}
+    recipe = {"epochs": 2, "batch_size": 32, "lr": 0.01, "dropout": 0.3, "l2": 0}
     recipe |= {"vocabulary_size": 4000, "max_length": 16}
     ours, theirs = [], []
     for seed in range(3):
@@ -94,7 +91,7 @@ def test_accuracy_on_real_texts_is_that_of_torch(data):
         (chances,) = probe.run("bilstm", train, actions, test=test, seed=seed, **recipe)
         ours.append(np.mean(chances.argmax(1) == labels[2000:]))
         torch.manual_seed(seed)
-        theirs.append(peer.fit_texts(recipe | {"data": "news.csv", "validation": 0.5})["accuracy"])
+        theirs.append(peer.fit_texts(recipe | files)["accuracy"])
     assert np.mean(ours) > 0.5, "twice what guessing gives"
     assert np.mean(ours) == pytest.approx(np.mean(theirs), abs=0.035)
 

@@ -1,5 +1,5 @@
-// Drives EfficientNet-B0, the BiLSTM or an encoder through their public interface, for tests in Python.
-// It reads a job from stdin and prints the results. probe.py describes both.
+// Drives EfficientNet-B0, the BiLSTM or an encoder through their public interface, for tests in
+// Python. It reads a job from stdin and prints the results. probe.py describes both.
 
 #include <algorithm>
 #include <iostream>
