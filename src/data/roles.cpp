@@ -83,11 +83,21 @@ std::optional<size_t> find_label(const Table& table, const Indices& free) {
     return values.distinct > 1 && (repeats(values) || is_all_there_is);
   };
   const Indices named = where(table, free, is_named);
-  if (!named.empty()) return only(named.size() == 1 ? named : where(table, named, could_be));
+  const auto is_filled = [&](const Column& c) { return c.profile.filled * 2 >= table.rows; };
+  if (named.size() == 1) return named[0];
+  if (!named.empty()) {
+    const Indices likely = where(table, named, could_be);
+    return only(likely.size() > 1 ? where(table, likely, is_filled) : likely);
+  }
   return only(where(table, free, [&](const Column& c) {
     return could_be(c) && meaning_of(c.name) != Meaning::other && c.kind != Kind::date &&
-           c.kind != Kind::json && (free.size() == 1 || c.profile.filled * 2 >= table.rows);
+           c.kind != Kind::json && (free.size() == 1 || is_filled(c));
   }));
+}
+
+std::string column_title(const Table& table, size_t column) {
+  const std::string_view name = strip(table.columns[column].name);
+  return fmt::format("{}{}", column + 1, name.empty() ? "" : " (" + excerpt(name) + ")");
 }
 
 size_t named_column(const Table& table, std::string_view flag, const std::string& said) {
@@ -113,9 +123,13 @@ std::optional<size_t> find_named_column(const Table& table, const std::string& s
   return only(found.empty() ? by_name(name_key) : found);
 }
 
-std::string column_title(const Table& table, size_t column) {
-  const std::string_view name = strip(table.columns[column].name);
-  return fmt::format("{}{}", column + 1, name.empty() ? "" : " (" + excerpt(name) + ")");
+std::string column_titles(const Table& table, const Indices& columns) {
+  std::string titles;
+  for (const size_t column : columns) {
+    titles +=
+        fmt::format("{}column {}", titles.empty() ? "" : " and ", column_title(table, column));
+  }
+  return titles;
 }
 
 std::string list_columns(const Table& table) {

@@ -36,8 +36,8 @@ class Roles {
 /// The one column that `said` names, exactly, or in another case or spacing.
 std::optional<size_t> find_named_column(const Table& table, const std::string& said);
 
-/// For people: "2 ('text')", or "2" if it has no name.
-std::string column_title(const Table& table, size_t column);
+/// For people: "column 2 ('title') and column 3".
+std::string column_titles(const Table& table, const std::vector<size_t>& columns);
 
 /// For people: a line a column, with an example of its values.
 std::string list_columns(const Table& table);

@@ -40,7 +40,8 @@ class Values {
     if (count_ == 0) return is_wordy_name ? 1 : 0;
     if (mostly(numbers_)) return parse_number(text) ? -2 : 2;
     if (count_ >= 4 && times_.size() * 2 <= count_ && times_.size() <= 100) {
-      return is_wordy_name || (singles_ == 0 && count_ >= 20) ? 2 : singles_ <= 1 ? 1 : 0;
+      const bool has_all_classes = singles_ == 0 && (count_ >= 20 || count_ >= 4 * times_.size());
+      return is_wordy_name || has_all_classes ? 2 : singles_ <= 1 ? 1 : 0;
     }
     if (!is_prose()) return mostly(with_digits_) ? (has_digit(text) ? -1 : 2) : is_wordy_name;
     if (words > 3) return text.ends_with('?') || text.ends_with(':') ? -1 : -2;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/text.h"
+#include "data/names.h"
 #include "data/read/malformed.h"
 #include "data/read/sample.h"
 #include "data/unicode.h"
@@ -36,12 +38,28 @@ double share(std::span<const Row> rows, auto&& holds) {
   return static_cast<double>(std::ranges::count_if(rows, holds)) / static_cast<double>(rows.size());
 }
 
+bool is_split(const Row& row) { return row.cells.size() > 1; }
+
+/// Prose has such words between its commas too, so they count only in a row that could be a header:
+/// the first that splits or one of the usual width, above rows that mostly split.
 size_t count_names(std::span<const Row> rows, const TableOptions& options) {
   size_t most = 0;
-  for (const Row& row : rows.first(std::min(rows.size(), most_rows_above))) {
-    if (row.cells.size() < 2) continue;
-    const auto is_name = [&](const Cell& cell) { return is_column_name(cell.text, options); };
-    most = std::max<size_t>(most, std::ranges::count_if(row.cells, is_name));
+  bool is_first = true;
+  for (size_t r = 0; r < std::min(rows.size(), most_rows_above); ++r) {
+    if (!is_split(rows[r])) continue;
+    const auto below = rows.subspan(r + 1);
+    std::set<std::string> names;
+    size_t phrases = 0;
+    for (const Cell& cell : rows[r].cells) {
+      if (is_column_name(cell.text, options)) names.insert(fold(cell.text));
+      phrases += count_words(cell.text) > 3;
+    }
+    const bool leads = std::exchange(is_first, false) && phrases == 0;
+    if (names.size() <= most) continue;
+    const bool heads = below.empty() ? leads && (r == 0 || names.size() > 1)
+                                     : share(below, is_split) >= 0.5 &&
+                                           (leads || rows[r].cells.size() == usual_width(below));
+    if (heads) most = names.size();
   }
   return most;
 }
@@ -75,9 +93,10 @@ bool is_tight(std::span<const Row> rows) {
 /// Empty if the rows are no table at all.
 std::optional<Fit> judge(std::span<const Row> rows, char separator, bool named_as_table,
                          const TableOptions& options) {
-  const auto is_split = [](const Row& row) { return row.cells.size() > 1; };
-  const size_t titles = std::ranges::find_if(rows, is_split) - rows.begin();
   if (std::ranges::none_of(rows, [](const Row& row) { return count_filled(row) > 1; })) return {};
+  const bool heads_one_column =
+      !is_split(rows[0]) && meaning_of_whole(rows[0].cells[0].text) == Meaning::text;
+  const size_t titles = std::ranges::find_if(rows, is_split) - rows.begin();
   Fit fit{.names = count_names(rows, options), .is_tab = separator == '\t'};
   if (titles <= most_rows_above && (titles * 2 < rows.size() || fit.names > 1)) {
     rows = rows.subspan(titles);
@@ -93,9 +112,12 @@ std::optional<Fit> judge(std::span<const Row> rows, char separator, bool named_a
 
   const bool is_usual = usual_separators.contains(separator);
   const bool is_plain = is_usual && (fit.is_tight || named_as_table);
+  if (!is_usual && even < 0.9) return {};
+  if (heads_one_column && fit.names == 0 && !fit.has_edge) return {};
+  const bool is_expected = fit.is_tab || (fit.is_tight && named_as_table);
   const bool is_table = fit.names > 1 || (fit.names == 1 && (is_plain || even == 1)) ||
                         (fit.has_edge && (is_plain || even >= 0.9)) ||
-                        (is_plain && even >= (fit.is_tight ? 0.6 : 0.95));
+                        (is_plain && even >= (is_expected ? 0.6 : 0.95));
   return is_table ? std::optional(fit) : std::nullopt;
 }
 

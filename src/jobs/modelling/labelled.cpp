@@ -16,6 +16,12 @@ std::vector<Labelled> read_labelled(const data::Dataset& dataset, Watcher& watch
     throw UsageError("{}", dataset.roles().why_no_label());
   }
   for (const std::string& note : dataset.notes()) watcher.note(fmt::format("{}: {}", name, note));
+  if (!has_images && dataset.table().columns.size() > 2) {
+    watcher.note(
+        fmt::format("{}: The texts are in {}, and the labels in {}.", name,
+                    data::column_titles(dataset.table(), dataset.roles().text_columns()),
+                    data::column_titles(dataset.table(), {*dataset.roles().label_column()})));
+  }
 
   std::vector<Labelled> items;
   size_t without_text = 0;

@@ -43,8 +43,8 @@ std::vector<std::string> default_space(const Lesson& lesson, double lr) {
   if (family == Family::encoder) {
     space.insert(space.end(), {"batch_size=8,16,32", "dropout=float:0:0.2", "l2=log:1e-3:0.1"});
   } else if (family == Family::bilstm) {
-    space.insert(space.end(),
-                 {"batch_size=16,32,64,128", "dropout=float:0:0.6", "l2=log:1e-8:1e-4"});
+    space.insert(space.end(), {"batch_size=16,32,64,128", "dropout=float:0:0.6", "l2=log:1e-8:1e-4",
+                               "vocabulary_size=5000,10000,20000,40000"});
   } else {
     const bool is_small = lesson.training.images->side() <= 64;
     space.insert(space.end(), {is_small ? "batch_size=32,64,128" : "batch_size=8,16,32",

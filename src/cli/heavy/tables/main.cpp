@@ -1,4 +1,4 @@
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <nlohmann/json.hpp>
@@ -37,16 +37,13 @@ void show_columns(const data::Table& table, const data::Roles& roles, Json& resu
   fmt::println("columns:\n{}", data::list_columns(table));
   result["columns"] = result["text"] = Json::array();
   for (const data::Column& column : table.columns) result["columns"].push_back(column.name);
-  std::vector<std::string> titles;
-  for (const size_t column : roles.text_columns()) {
-    titles.push_back("column " + data::column_title(table, column));
-    result["text"].push_back(column + 1);
-  }
-  if (titles.empty()) titles.emplace_back("not clear; name its column with --text");
-  fmt::println("text: {}", fmt::join(titles, " and "));
+  for (const size_t column : roles.text_columns()) result["text"].push_back(column + 1);
+  fmt::println("text: {}", roles.text_columns().empty()
+                               ? "not clear; name its column with --text"
+                               : data::column_titles(table, roles.text_columns()));
   const auto label = roles.label_column();
   result["label"] = label ? Json(*label + 1) : Json();
-  fmt::println("label: {}", label ? "column " + data::column_title(table, *label)
+  fmt::println("label: {}", label ? data::column_titles(table, {*label})
                                   : "none, or not clear; name its column with --label");
 }
 
