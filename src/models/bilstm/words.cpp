@@ -71,6 +71,7 @@ std::span<const std::string_view> Splitter::split(std::string_view text, size_t 
   const auto take = [&](int32_t& at) {
     if (bytes[at] < 0x80) return ascii_roles[bytes[at++]];
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro
     U8_NEXT_OR_FFFD(bytes, at, length, character);
     return role_of(character);
   };

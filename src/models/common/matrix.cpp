@@ -114,7 +114,7 @@ void multiply_panel(const Matrix a, const float* panel, const Matrix product, bo
   for (int64_t top = 0; top < a.rows;) {
     // Two tiles of four rows are faster than one of six and a rest of two.
     const int64_t left = a.rows - top;
-    if (left <= 4 || (left > height && left <= 8)) {
+    if (left <= 8 && divide_up(left, 4) * 4 < divide_up(left, height) * height) {
       multiply_tile<lanes, vectors, 4>(a, panel, product, top, add);
       top += 4;
     } else {
