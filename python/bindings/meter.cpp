@@ -1,7 +1,69 @@
+#include "jobs/measure/meter.h"
+
+#include <nanobind/stl/string.h>
+
+#include <nlohmann/json.hpp>
+
 #include "bindings.h"
+#include "jobs/measure/export.h"
+#include "jobs/measure/records.h"
+#include "meter_settings.h"
 
 namespace leanwatt::python {
+namespace {
 
-void bind_meter(nanobind::module_& /*module*/) {}
+namespace nb = nanobind;
+using namespace nb::literals;
+
+/// One that Python collects before it was stopped, as at exit, did not reach its end.
+struct Span : jobs::Meter {
+  using Meter::Meter;
+  ~Span() { stop(jobs::RunState::interrupted); }
+};
+
+jobs::MeterSettings all_settings(const nb::dict& keywords) {
+  auto left = nb::steal<nb::dict>(PyDict_Copy(keywords.ptr()));
+  jobs::MeterSettings settings = take_meter_settings(left);
+  if (left.size() == 0) return settings;
+  std::string message = nb::repr((*left.begin()).first).c_str();
+  const char* separator = " is not a setting. There are ";
+  jobs::for_each_setting([&](jobs::Setting setting, auto /*field*/) {
+    (message += std::exchange(separator, ", ")) += setting.name;
+  });
+  throw nb::type_error((message + '.').c_str());
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+// The GIL stays held. Calls take microseconds, getting it back from a busy thread takes
+// milliseconds, and a daemon thread that asks for it during exit would abort the process.
+void bind_meter(nb::module_& module) {
+  nb::enum_<jobs::RunState>(module, "RunState")
+      .value("done", jobs::RunState::done)
+      .value("failed", jobs::RunState::failed)
+      .value("interrupted", jobs::RunState::interrupted);
+  nb::class_<Span>(module, "Span")
+      .def(
+          "__init__",
+          [](Span* self, const nb::bytes& name, const nb::dict& keywords, bool scoped,
+             const Span* within) {
+            new (self) Span({name.c_str(), name.size()}, "meter", all_settings(keywords),
+                            {.scoped = scoped, .within = within});
+          },
+          "name"_a, "keywords"_a, "scoped"_a, "within"_a.none())
+      .def("stop", [](Span& self, jobs::RunState state) { self.stop(state); })
+      .def("json", [](Span& self) { return text_of(to_json(self.run())); })
+      .def("summary", [](Span& self) { return summary(self.read()); });
+  module.def("runs_json", [](const nb::dict& keywords) {
+    return text_of(jobs::to_json(jobs::recorded_runs(all_settings(keywords))));
+  });
+  module.def("flush", jobs::flush_records);
+  // A span may be open in a daemon thread or a context variable at exit, which is no fault.
+  nb::set_leak_warnings(false);
+}
 
 }  // namespace leanwatt::python

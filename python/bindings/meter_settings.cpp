@@ -1,22 +1,38 @@
 #include "meter_settings.h"
 
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
+#include <type_traits>
+
+#include "core/error.h"
+
 namespace leanwatt::python {
+namespace {
 
 namespace nb = nanobind;
 
-jobs::MeterSettings take_meter_settings(nb::dict& keywords) {
-  const auto take = [&](const char* name) { return keywords.attr("pop")(name, nb::none()); };
-  jobs::MeterSettings settings;
-  settings.dir = nb::cast<std::optional<std::filesystem::path>>(take("dir"));
-  settings.country = nb::cast<std::optional<std::string>>(take("country"));
-  settings.pue = nb::cast<std::optional<double>>(take("pue"));
-  if (const nb::object given = take("intensity"); !given.is_none()) {
-    settings.intensity = nb::str(given).c_str();
+template <typename T>
+void assign(std::optional<T>& field, nb::handle value, const char* name) {
+  if (value.is_none()) return;
+  if constexpr (std::is_same_v<T, std::string>) {
+    field = nb::cast<std::string>(nb::str(value));  // an intensity is a number or a path
+  } else if (!nb::try_cast(value, field.emplace())) {
+    const char* kind = std::is_integral_v<T> ? "whole number"
+                       : std::is_class_v<T>  ? "path"
+                                             : "number";
+    throw UsageError("{}={} must be a {}.", name, nb::repr(value).c_str(), kind);
   }
+}
+
+}  // namespace
+
+jobs::MeterSettings take_meter_settings(nb::dict& keywords) {
+  jobs::MeterSettings settings;
+  jobs::for_each_setting([&](jobs::Setting setting, auto field) {
+    if (keywords.size() == 0) return;
+    assign(settings.*field, keywords.attr("pop")(setting.name, nb::none()), setting.name);
+  });
   return settings;
 }
 

@@ -11,13 +11,14 @@
 
 namespace leanwatt::energy {
 
-std::optional<std::string> read_text(const std::string& path) {
+std::optional<std::string> read_text(const std::string& path, size_t enough) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return std::nullopt;
   std::string text;
   std::array<char, 4096> block;
   ssize_t size = 0;
-  while ((size = TEMP_FAILURE_RETRY(read(file, block.data(), block.size()))) > 0) {
+  while (text.size() < enough &&
+         (size = TEMP_FAILURE_RETRY(read(file, block.data(), block.size()))) > 0) {
     text.append(block.data(), size);
   }
   close(file);

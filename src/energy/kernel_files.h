@@ -7,8 +7,9 @@
 
 namespace leanwatt::energy {
 
-/// All of a file of /proc or /sys. Empty if it cannot be read, and errno then says why.
-std::optional<std::string> read_text(const std::string& path);
+/// A file of /proc or /sys: all of it, or at least its first `enough` bytes. Empty if it cannot be
+/// read, and errno then says why.
+std::optional<std::string> read_text(const std::string& path, size_t enough = std::string::npos);
 
 /// A file's text without outer white space, or "" if it cannot be read.
 std::string read_word(const std::string& path);

@@ -86,11 +86,31 @@ std::optional<double> proportional_bytes(pid_t pid) {
   return number_field(text, "Pss").transform([](double kib) { return kib * 1024; });
 }
 
-bool has_gpu_open(pid_t pid) {
+Residence residence(pid_t pid) {
+  const std::string text = read_text(fmt::format("/proc/{}/statm", pid), 1).value_or("");
+  const auto pages = words(text);
+  if (pages.size() < 3) return {};
+  const auto bytes = [&](size_t at) {
+    return static_cast<double>(whole(pages[at])) * getpagesize();
+  };
+  return {bytes(1) - bytes(2), bytes(2)};
+}
+
+std::optional<double> private_bytes(pid_t pid) {
+  const std::string text = read_text(fmt::format("/proc/{}/smaps_rollup", pid)).value_or("");
+  return number_field(text, "Private_Dirty").transform([](double kib) { return kib * 1024; });
+}
+
+bool has_open(pid_t pid, bool (*wanted)(std::string_view path)) {
   const std::string folder = fmt::format("/proc/{}/fd/", pid);
   return std::ranges::any_of(list_folder(folder), [&](const std::string& descriptor) {
     std::error_code gone;
-    const std::string file = std::filesystem::read_symlink(folder + descriptor, gone);
+    return wanted(std::filesystem::read_symlink(folder + descriptor, gone).native());
+  });
+}
+
+bool has_gpu_open(pid_t pid) {
+  return has_open(pid, [](std::string_view file) {
     return file.starts_with("/dev/nvidia") || file == "/dev/kfd" || file == "/dev/dxg";
   });
 }

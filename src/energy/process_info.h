@@ -6,6 +6,7 @@
 #include <ctime>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/units.h"
@@ -35,6 +36,12 @@ std::optional<ProcessStatus> process_status(pid_t pid);
 /// Empty if the clock's process or thread is gone.
 std::optional<Seconds> read_clock(clockid_t clock);
 
+/// A clock that never jumps, and stands still while the machine sleeps.
+inline Seconds steady_now() { return *read_clock(CLOCK_MONOTONIC); }
+
+/// Since 1970.
+inline Seconds calendar_now() { return *read_clock(CLOCK_REALTIME); }
+
 /// The CPU time of all of a process's threads, in nanosecond steps. Empty once it has been reaped.
 std::optional<Seconds> cpu_time(pid_t pid);
 
@@ -45,6 +52,21 @@ std::vector<pid_t> children(pid_t pid);
 
 /// Resident bytes, with each shared page split among its users (PSS). Takes milliseconds.
 std::optional<double> proportional_bytes(pid_t pid);
+
+struct Residence {
+  double anonymous_bytes = 0;
+  /// Files and shared memory, which other processes may map too.
+  double mapped_bytes = 0;
+};
+
+/// Zeros if the process is gone.
+Residence residence(pid_t pid);
+
+/// The bytes that a process has written and shares with no other. Takes milliseconds.
+std::optional<double> private_bytes(pid_t pid);
+
+/// Whether this one process has a file open whose path `wanted` accepts.
+bool has_open(pid_t pid, bool (*wanted)(std::string_view path));
 
 /// Whether this one process has a GPU's device file open.
 bool has_gpu_open(pid_t pid);

@@ -1,5 +1,3 @@
-find_package(SQLiteCpp CONFIG REQUIRED GLOBAL)
-# SQLiteCpp's package still uses the older name of SQLite's target.
-set_property(TARGET SQLite::SQLite3 PROPERTY DEPRECATION)
-
-leanwatt_library(ledger PUBLIC leanwatt::core PRIVATE SQLiteCpp)
+# What any process may link: the client of the scribe. Only the scribe itself links SQLite.
+leanwatt_library(ledger PUBLIC leanwatt::core PRIVATE leanwatt::energy ${CMAKE_DL_LIBS})
+add_subdirectory(scribe)

@@ -1,12 +1,16 @@
 #include "cli/common/meter_flags.h"
 
+#include <algorithm>
+
 namespace leanwatt::cli {
 
 void declare_meter_flags(Flags& flags, jobs::MeterSettings& settings) {
-  flags.add("--country", settings.country, "NAME", "The grid's country, by code or name");
-  flags.add("--intensity", settings.intensity, "G_PER_KWH|CSV",
-            "The grid's carbon intensity, or an hourly file from Electricity Maps");
-  flags.add("--pue", settings.pue, "X", "The data centre's power usage effectiveness");
+  jobs::for_each_setting([&](jobs::Setting setting, auto field) {
+    std::string flag = std::string("--") + setting.name;
+    std::ranges::replace(flag, '_', '-');
+    // Every command has --dir, metered or not.
+    if (flag != "--dir") flags.add(flag, settings.*field, setting.placeholder, setting.help);
+  });
 }
 
 }  // namespace leanwatt::cli

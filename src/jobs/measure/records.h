@@ -5,15 +5,29 @@
 
 #include "core/json.h"
 #include "jobs/measure/bill.h"
+#include "jobs/measure/run.h"
 #include "jobs/measure/settings.h"
 
 namespace leanwatt::jobs {
 
-/// Ledger::rows, in a way that is safe in any process. None if there is no ledger. Throws Error.
+// All are safe in any process, see all that this one has recorded, and throw Error.
+
+/// ledger::Scribe::rows. None if there is no ledger.
 std::vector<Json> recorded_rows(const MeterSettings& settings, std::string_view table,
                                 const Json& match);
 
 /// The cost stored for an earlier run, which may have been killed. Nothing for an unknown run.
 Bill recorded_bill(const MeterSettings& settings, std::string_view run_id);
+
+/// The runs that have one of `names` as their name or id, or all of them, oldest first. Throws
+/// UsageError for a name that no run has.
+std::vector<Run> recorded_runs(const MeterSettings& settings,
+                               const std::vector<std::string>& names = {});
+
+/// The description of each kind of hardware in the ledger, keyed by Run::hardware.
+Json recorded_hardware(const MeterSettings& settings);
+
+/// Waits until all that this process has metered is in its ledger.
+void flush_records();
 
 }  // namespace leanwatt::jobs

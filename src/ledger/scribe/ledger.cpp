@@ -1,4 +1,4 @@
-#include "ledger/ledger.h"
+#include "ledger/scribe/ledger.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/ranges.h>
@@ -11,13 +11,22 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "core/error.h"
-#include "ledger/schema.h"
+#include "energy/process_info.h"
+#include "ledger/owner.h"
+#include "ledger/scribe.h"
+#include "ledger/scribe/schema.h"
 
 namespace leanwatt::ledger {
 namespace {
 
-constexpr int busy_milliseconds = 10'000;
+/// A living meter writes every few seconds.
+constexpr Seconds longest_silence{300};
+
+[[noreturn]] void fail(std::string_view file, const char* action,
+                       const SQLite::Exception& failure) {
+  if (failure.getErrorCode() == SQLITE_BUSY) throw Locked("{} is locked by another process.", file);
+  throw Error("{} cannot be {}: {}.", file, action, failure.what());
+}
 
 /// WAL needs memory that all writers share, which hosts on a network filesystem do not have.
 bool is_local(const std::filesystem::path& folder) {
@@ -72,17 +81,21 @@ Json current_row(SQLite::Statement& statement) {
 struct Ledger::Connection {
   SQLite::Database database;
   std::map<std::string, SQLite::Statement> inserts;
+  std::filesystem::path home;
+  int patience;
 
-  explicit Connection(const std::filesystem::path& folder)
-      : database(file(folder).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
-                 busy_milliseconds) {
+  Connection(const std::filesystem::path& folder, int milliseconds)
+      : database(ledger_file(folder).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                 milliseconds),
+        home(folder),
+        patience(milliseconds) {
     sqlite3_db_config(database.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     const int found = version();
     if (found > format_version) {
-      throw UsageError(
+      throw Error(
           "{} has format {}, and this leanwatt knows formats up to {}. Upgrade leanwatt, or choose "
           "another folder with --dir.",
-          file(folder).string(), found, format_version);
+          ledger_file(folder).string(), found, format_version);
     }
     // Once a network host has left WAL, the file's own host must not go back to it.
     const bool local = is_local(folder);
@@ -97,7 +110,7 @@ struct Ledger::Connection {
   /// This pragma ignores the busy timeout.
   void set_journal(const std::string& mode) {
     const std::string pragma = "PRAGMA journal_mode = " + mode;
-    for (int waited = 0; waited < busy_milliseconds; waited += 5) {
+    for (int waited = 0; waited < patience; waited += 5) {
       if (database.tryExec(pragma) != SQLITE_BUSY) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
@@ -137,38 +150,47 @@ struct Ledger::Connection {
   }
 };
 
-std::filesystem::path Ledger::file(const std::filesystem::path& folder) {
-  return folder / "ledger.db";
-}
-
-Ledger::Ledger(const std::filesystem::path& folder) {
+Ledger::Ledger(const std::filesystem::path& folder, int patience) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw Error("The folder {} cannot be made: {}.", folder.string(), error.message());
+  if (error) throw Error("the folder {} cannot be made: {}.", folder.string(), error.message());
   try {
-    connection_ = std::make_unique<Connection>(folder);
+    connection_ = std::make_unique<Connection>(folder, patience);
   } catch (const SQLite::Exception& failure) {
-    throw Error("{} cannot be opened: {}.", file(folder).string(), failure.what());
+    fail(ledger_file(folder).native(), "opened", failure);
   }
 }
 
-Ledger::~Ledger() = default;
+Ledger::~Ledger() {
+  // This holds up no other process, and leaves a ledger.db that is whole without its log.
+  if (is_in(connection_->home)) connection_->database.tryExec("PRAGMA wal_checkpoint(PASSIVE)");
+}
 
-void Ledger::put(std::string_view table, const Json& rows) {
+void Ledger::set_patience(int patience) { connection_->database.setBusyTimeout(patience); }
+
+bool Ledger::is_in(const std::filesystem::path& folder) const {
+  int moved = 0;
+  sqlite3_file_control(connection_->database.getHandle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved == 0 && folder == connection_->home;
+}
+
+void Ledger::put(const std::vector<Put>& puts) {
   try {
     SQLite::Transaction transaction(connection_->database, SQLite::TransactionBehavior::IMMEDIATE);
-    if (rows.is_array()) {
-      for (const Json& row : rows) connection_->insert(table, row);
-    } else {
-      connection_->insert(table, rows);
+    for (const auto& [table, rows] : puts) {
+      if (!rows->is_array()) {
+        connection_->insert(table, *rows);
+        continue;
+      }
+      for (const Json& row : *rows) connection_->insert(table, row);
     }
     transaction.commit();
   } catch (const SQLite::Exception& failure) {
-    throw Error("{} cannot be written: {}.", connection_->database.getFilename(), failure.what());
+    fail(connection_->database.getFilename(), "written", failure);
   }
 }
 
-std::vector<Json> Ledger::rows(std::string_view table, const Json& match) const {
+Json Ledger::rows(std::string_view table, const Json& match) const {
   try {
     std::string sql = fmt::format("SELECT * FROM {} WHERE true", identifier(table));
     for (const auto& cell : match.items()) {
@@ -179,11 +201,38 @@ std::vector<Json> Ledger::rows(std::string_view table, const Json& match) const 
     if (!key.empty()) sql += fmt::format(" ORDER BY +{}", fmt::join(key, ", +"));
     SQLite::Statement query(connection_->database, sql);
     bind_all(query, match);
-    std::vector<Json> found;
+    Json found = Json::array();
     while (query.executeStep()) found.push_back(current_row(query));
     return found;
   } catch (const SQLite::Exception& failure) {
-    throw Error("{} cannot be read: {}.", connection_->database.getFilename(), failure.what());
+    fail(connection_->database.getFilename(), "read", failure);
+  }
+}
+
+void Ledger::close_abandoned_runs(std::string_view ended) {
+  try {
+    std::vector<std::string> abandoned;
+    SQLite::Statement running(connection_->database,
+                              "SELECT id, process, started + seconds FROM runs "
+                              "WHERE state = 'running'");
+    while (running.executeStep()) {
+      const std::string process = running.getColumn(1).getString();
+      const Seconds silence = energy::calendar_now() - Seconds{running.getColumn(2).getDouble()};
+      if (process == ended || !is_alive(process).value_or(silence < longest_silence)) {
+        abandoned.push_back(running.getColumn(0).getString());
+      }
+    }
+    for (const std::string& id : abandoned) {
+      SQLite::Statement close(connection_->database,
+                              "UPDATE runs SET state = 'interrupted' "
+                              "WHERE id = ? AND state = 'running'");
+      close.bind(1, id);
+      close.exec();
+    }
+  } catch (const SQLite::Exception& failure) {
+    // A ledger that this user may only read is still of use.
+    if (failure.getErrorCode() == SQLITE_READONLY || failure.getErrorCode() == SQLITE_BUSY) return;
+    fail(connection_->database.getFilename(), "written", failure);
   }
 }
 

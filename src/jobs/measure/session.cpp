@@ -1,0 +1,201 @@
+#include "jobs/measure/session.h"
+
+#include <fmt/format.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <random>
+#include <thread>
+
+namespace leanwatt::jobs {
+namespace {
+
+using energy::steady_now;
+
+/// Sampling takes at most this share of a core, as long as it can be done in the longest gap.
+constexpr double sampling_share = 6e-4;
+constexpr Seconds shortest_sampling_gap{1};
+constexpr Seconds longest_sampling_gap{5};
+constexpr Seconds writing_gap{2.5};
+
+/// Waiting for the scribe costs more than all the rest of a span. A burst of tiny spans may wait
+/// `most_waits` times, and then once in each `waiting_gap`; the other rows follow within that gap.
+constexpr int most_waits = 16;
+constexpr Seconds waiting_gap{0.02};
+
+constinit std::mutex mutex;
+constinit Session* current = nullptr;
+/// In the child of a fork, the parent's session.
+constinit Session* inherited = nullptr;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "unset";
+}
+
+uint64_t random_seed() {
+  std::random_device device("/dev/urandom");
+  return uint64_t{device()} << 32U | device();
+}
+
+}  // namespace
+
+Session::Session(std::string parent) : parent_(std::move(parent)), ids_(random_seed()) {}
+
+Session::Lock::Lock() : lock_(mutex) {
+  if (current == nullptr && inherited != nullptr) {
+    current = new Session(inherited->parent_);
+  } else if (current == nullptr) {
+    install_hooks();
+    const char* parent = std::getenv("LEANWATT_PARENT");
+    current = new Session(parent != nullptr ? parent : "");
+  }
+  session_ = current;
+}
+
+void Session::install_hooks() {
+  const auto in_child = [] {
+    if (current != nullptr) {
+      inherited = std::exchange(current, nullptr);
+      inherited->scribe_.disown();
+      if (!inherited->open_.empty()) inherited->parent_ = inherited->open_.back()->run.id;
+    }
+    mutex.unlock();
+  };
+  pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, in_child);
+  std::atexit([] {
+    const std::scoped_lock lock(mutex);
+    if (current == nullptr) return;
+    while (!current->open_.empty()) current->close(*current->open_.back(), RunState::interrupted);
+    current->scribe_.sync();
+  });
+}
+
+void Session::prepare(const MeterSettings& settings) {
+  // Programs choose their GPUs by setting this variable, which may be after an earlier span.
+  std::string surroundings = variable("CUDA_VISIBLE_DEVICES") + variable("LEANWATT_SYSTEM_ROOT");
+  if (open_.empty() && surroundings != surroundings_) setup_.reset();
+  MeterSettings completed = complete(settings);
+  if (setup_ && setup_->settings == completed) return;
+  setup_ = std::make_shared<Setup>(std::move(completed));
+  if (open_.empty() && surroundings != surroundings_) {
+    accountant_ = std::make_unique<energy::Accountant>(energy::system_root());
+    surroundings_ = std::move(surroundings);
+  }
+  hardware_ = std::make_shared<Hardware>(*setup_->model, accountant_->sensors());
+}
+
+void Session::open(LiveRun& live, const MeterSettings& settings, bool scoped,
+                   std::shared_ptr<energy::Span> within) {
+  prepare(settings);
+  if (!sampling_) start_sampling();
+  live.session = this;
+  live.setup = setup_;
+  live.hardware = hardware_;
+  live.run.id = fmt::format("{:016x}", ids_.bits());
+  live.run.started = energy::calendar_now();
+  live.run.pue = setup_->pue;
+  live.run.process = scribe_.owner();
+  live.run.hardware = hardware_->id;
+  live.span = std::make_shared<energy::Span>(energy::Account(setup_->model), live.run.id, scoped);
+  accountant_->open(live.span, std::move(within));
+  live.run.parent = live.span->parent ? live.span->parent->id : parent_;
+  open_.push_back(&live);
+  restate(live);
+  if (hurried()) return;
+  scribe_.put(setup_->folder(), "hardware",
+              {{"id", hardware_->id}, {"description", hardware_->description}});
+  write(live);
+  live.due = {};
+}
+
+void Session::restate(LiveRun& live) {
+  const energy::Cost cost = accountant_->cost(*live.span);
+  const bool used_gpu = cost.energy[energy::Component::gpu].total() > Joules{};
+  Bill& bill = live.run.bill = {
+      .energy = cost.energy,
+      .time = cost.time,
+      .machine = cost.machine,
+      .gap = cost.gap,
+      .notes = live.notes,
+      .hardware = hardware_text(live.hardware->cpu, used_gpu ? live.hardware->gpus : "")};
+  if (cost.gap > Seconds{}) {
+    bill.notes.emplace_back("A sensor failed for part of the time, and the model filled the gap.");
+  }
+  if (cost.shared_gpu) {
+    bill.notes.emplace_back(
+        "The driver does not say which of a GPU's processes are this job's, so all of that GPU is "
+        "billed, as an estimate.");
+  }
+  if (cost.lost_children) {
+    bill.notes.emplace_back(
+        "A process ignores SIGCHLD, so Linux keeps no account of its children, and those that "
+        "lived under a second may be missing.");
+  }
+  live.run.gb_seconds = cost.gb_seconds;
+  live.run.timeline = live.span->account.timeline();
+  live.run.price(live.setup->grid);
+}
+
+void Session::refresh(LiveRun& live) {
+  accountant_->update();
+  restate(live);
+}
+
+void Session::write(LiveRun& live) {
+  scribe_.put(live.setup->folder(), "runs", to_row(live.run));
+  live.due = steady_now() + writing_gap;
+}
+
+bool Session::hurried() const { return rested_ - steady_now() > waiting_gap * (most_waits - 1); }
+
+void Session::close(LiveRun& live, RunState state) {
+  accountant_->close(*live.span);
+  std::erase(open_, &live);
+  live.run.state = state;
+  restate(live);
+  write(live);
+  if (hurried() && live.run.bill.time < waiting_gap) return;
+  rested_ = std::max(rested_, steady_now()) + waiting_gap;
+  scribe_.sync();
+}
+
+void Session::start_sampling() {
+  // The thread inherits this mask, so the user's signals go to the user's threads.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread{};
+  const auto work = [](void* session) -> void* {
+    static_cast<Session*>(session)->sample();
+    return nullptr;
+  };
+  sampling_ = pthread_create(&thread, nullptr, work, this) == 0 && pthread_detach(thread) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void Session::sample() {
+  pthread_setname_np(pthread_self(), "lw-meter");
+  for (Seconds gap = shortest_sampling_gap;;) {
+    const Seconds spent = *energy::read_clock(CLOCK_THREAD_CPUTIME_ID);
+    std::this_thread::sleep_for(std::chrono::duration<double>(gap.value));
+    const std::scoped_lock lock(mutex);
+    scribe_.check();
+    sampling_ = !open_.empty();
+    if (!sampling_) return;
+    accountant_->update();
+    for (LiveRun* live : open_) {
+      if (live->due > steady_now()) continue;
+      restate(*live);
+      write(*live);
+    }
+    const Seconds cost = *energy::read_clock(CLOCK_THREAD_CPUTIME_ID) - spent;
+    gap = std::clamp(cost / sampling_share, shortest_sampling_gap, longest_sampling_gap);
+  }
+}
+
+}  // namespace leanwatt::jobs

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "core/random.h"
+#include "energy/accountant.h"
+#include "jobs/measure/hardware.h"
+#include "jobs/measure/run.h"
+#include "jobs/measure/setup.h"
+#include "ledger/scribe.h"
+
+namespace leanwatt::jobs {
+
+class Session;
+
+/// A run of this process, open or not.
+struct LiveRun {
+  /// The child of a fork has a new session, and leaves the runs of its parent's alone.
+  Session* session = nullptr;
+  std::shared_ptr<const Setup> setup;
+  std::shared_ptr<const Hardware> hardware;
+  std::shared_ptr<energy::Span> span;
+  Run run;
+  /// The owner's own notes.
+  std::vector<std::string> notes;
+  /// When its row is next written, by the steady clock.
+  Seconds due;
+};
+
+/// What all the meters of one process share: the sensors, the scribe, and a thread that samples
+/// while any run is open. It is never destroyed, takes no signal and does not hold up exit.
+class Session {
+ public:
+  /// Holds this process's session, which it makes on first use, for one thread.
+  class Lock {
+   public:
+    Lock();
+    Session* operator->() const { return session_; }
+    [[nodiscard]] bool owns(const LiveRun& live) const { return live.session == session_; }
+
+   private:
+    std::unique_lock<std::mutex> lock_;
+    Session* session_;
+  };
+
+  /// `live` has its name, kind and command, and must stay in place until it is closed. `scoped` and
+  /// `within` are as for energy::Span. Throws UsageError for bad settings.
+  void open(LiveRun& live, const MeterSettings& settings, bool scoped,
+            std::shared_ptr<energy::Span> within);
+  /// Brings an open run up to this instant.
+  void refresh(LiveRun& live);
+  void write(LiveRun& live);
+  void close(LiveRun& live, RunState state);
+
+  [[nodiscard]] energy::Accountant& accountant() { return *accountant_; }
+  [[nodiscard]] ledger::Scribe& scribe() { return scribe_; }
+
+ private:
+  explicit Session(std::string parent);
+  static void install_hooks();
+
+  void prepare(const MeterSettings& settings);
+  void restate(LiveRun& live);
+  [[nodiscard]] bool hurried() const;
+  void start_sampling();
+  void sample();
+
+  /// The run of another process that includes this one, or "".
+  std::string parent_;
+  Random ids_;
+  ledger::Scribe scribe_;
+  std::unique_ptr<energy::Accountant> accountant_;
+  /// What the sensors were found under.
+  std::string surroundings_;
+  std::shared_ptr<const Setup> setup_;
+  std::shared_ptr<const Hardware> hardware_;
+  std::vector<LiveRun*> open_;
+  bool sampling_ = false;
+  /// When the allowance for waiting on the scribe is whole again.
+  Seconds rested_;
+};
+
+}  // namespace leanwatt::jobs

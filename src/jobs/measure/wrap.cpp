@@ -1,0 +1,165 @@
+#include "jobs/measure/wrap.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <system_error>
+
+#include "energy/process_info.h"
+#include "energy/resources.h"
+#include "jobs/measure/meter.h"
+#include "jobs/measure/remote_work.h"
+#include "jobs/measure/signal_relay.h"
+#include "ledger/scribe.h"
+
+namespace leanwatt::jobs {
+namespace {
+
+constexpr Seconds shortest_wait{0.01};
+constexpr Seconds longest_wait{1};
+
+std::string default_name(const std::vector<std::string>& command) {
+  std::string name = std::filesystem::path(command[0]).filename();
+  std::error_code not_a_path;
+  if (command.size() > 1 && std::filesystem::is_regular_file(command[1], not_a_path)) {
+    name += " " + std::filesystem::path(command[1]).filename().string();
+  }
+  return name;
+}
+
+class Job {
+ public:
+  Job(std::vector<std::string> command, const SignalRelay& signals) : signals_(signals) {
+    std::vector<char*> arguments(command.size() + 1);
+    std::ranges::transform(command, arguments.begin(), [](auto& text) { return text.data(); });
+    std::array<int, 2> report{};
+    const pid_t parent = getpid();
+    if (pipe2(report.data(), O_CLOEXEC) != 0 || (pid_ = fork()) < 0) {
+      throw std::system_error(errno, std::generic_category(), "starting " + command[0]);
+    }
+    if (pid_ == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      signals.restore();
+      if (getppid() == parent) execvp(arguments[0], arguments.data());
+      const int error = errno;
+      const bool told = write(report[1], &error, sizeof error) > 0;
+      _exit(told && error == ENOENT ? 127 : 126);  // as shells do
+    }
+    close(report[1]);
+    if (read(report[0], &error_, sizeof error_) <= 0) error_ = 0;
+    close(report[0]);
+  }
+
+  /// Waits for a signal or an exit, and reaps every child that has ended, orphans included.
+  void wait(std::optional<Seconds> patience) {
+    signals_.relay(status_ ? 0 : pid_, patience);
+    int status = 0;
+    for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (ended == pid_) status_ = status;
+    }
+  }
+
+  /// Those of the job's processes that still run. The scribes of meters within it end by
+  /// themselves.
+  [[nodiscard]] std::vector<pid_t> processes() const {
+    std::vector<pid_t> found = energy::descendants(getpid());
+    std::erase_if(found, [&](pid_t pid) {
+      const auto status = pid == signals_.witness() ? std::nullopt : energy::process_status(pid);
+      return !status || (status->zombie && status->threads == 1) ||
+             status->name == ledger::scribe_name;
+    });
+    return found;
+  }
+
+  void end(Seconds grace) {
+    const Seconds deadline = energy::steady_now() + grace;
+    for (const pid_t pid : processes()) {
+      kill(pid, SIGTERM);
+      kill(pid, SIGCONT);
+    }
+    for (std::vector<pid_t> left; !(left = processes()).empty() || !status_;) {
+      // Another user's process, as under sudo, cannot be killed and is not waited for.
+      const auto killed = [](pid_t pid) { return kill(pid, SIGKILL) == 0; };
+      if (energy::steady_now() > deadline && std::ranges::count_if(left, killed) == 0 && status_) {
+        return;
+      }
+      wait(shortest_wait * 5);
+    }
+  }
+
+  [[nodiscard]] std::optional<int> status() const { return status_; }
+  /// The errno that kept it from starting, or 0.
+  [[nodiscard]] int error() const { return error_; }
+
+ private:
+  const SignalRelay& signals_;
+  pid_t pid_ = 0;
+  int error_ = 0;
+  std::optional<int> status_;
+};
+
+/// Waits until the job ends, or gives the budget that it has spent.
+std::optional<Budget> watch(Job& job, Meter& meter, const std::vector<Budget>& budgets) {
+  while (!job.status()) {
+    std::optional<Seconds> patience;
+    const Spending spent = budgets.empty() ? Spending{} : meter.read().spending();
+    for (const Budget& budget : budgets) {
+      const double share = share_spent(budget, spent);
+      if (share >= 1) return budget;
+      // A quarter of what is left at the rate so far, which is unsure while the job is young.
+      const Seconds left = spent.time * std::min((1 - share) / std::max(share, 1e-9) / 4, 1.0);
+      patience = std::clamp(left, shortest_wait, patience.value_or(longest_wait));
+    }
+    job.wait(patience);
+  }
+  return std::nullopt;
+}
+
+RunState state_of(int status) {
+  if (status == 0) return RunState::done;
+  // A shell reports its child's signal as an exit status.
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128;
+  const bool from_outside =
+      std::ranges::contains(std::array{SIGINT, SIGTERM, SIGHUP, SIGKILL}, signal);
+  return from_outside ? RunState::interrupted : RunState::failed;
+}
+
+}  // namespace
+
+Wrapped wrap(const WrapRequest& request, const MeterSettings& settings) {
+  const SignalRelay signals;
+  Meter meter(request.name.value_or(default_name(request.command)), "run", settings,
+              {.command = request.command});
+  if (const auto note = remote_work_note(request.command)) meter.note(*note);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  setenv("LEANWATT_PARENT", meter.id().c_str(), 1);
+  Job job(request.command, signals);
+  const std::optional<Budget> spent = watch(job, meter, request.budgets);
+  if (spent) {
+    job.end(request.grace);
+    meter.note(
+        fmt::format("It was ended because it had spent its budget of {}.", to_string(*spent)));
+  }
+  if (const size_t left = job.processes().size(); left > 0) {
+    meter.note(fmt::format("It left {} running, and what {} from now on is not metered.",
+                           left == 1 ? "a process" : fmt::format("{} processes", left),
+                           left == 1 ? "that uses" : "they use"));
+  }
+  const int status = *job.status();
+  meter.stop(spent ? RunState::stopped : state_of(status),
+             WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+  Wrapped wrapped{meter.run(), status};
+  if (job.error() != 0) {
+    wrapped.failure = fmt::format("'{}' could not be started: {}.", request.command[0],
+                                  std::strerror(job.error()));
+  }
+  return wrapped;
+}
+
+}  // namespace leanwatt::jobs

@@ -1,0 +1,91 @@
+#include "ledger/scribe.h"
+
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/error.h"
+#include "ledger/launch.h"
+#include "ledger/owner.h"
+
+namespace leanwatt::ledger {
+namespace {
+
+constexpr int most_launches = 5;
+constexpr int reading_milliseconds = 120'000;
+
+}  // namespace
+
+Scribe::Scribe() : owner_(process_identity(getpid())) {}
+
+void Scribe::warn(const std::string& problem) {
+  if (!warned_.insert(problem).second) return;
+  std::fputs(fmt::format("leanwatt: {}\n", problem).c_str(), stderr);
+}
+
+bool Scribe::send(const Json& message) {
+  if (wire_ && wire_->send(message)) return true;
+  wire_.reset();
+  unanswered_ = 0;
+  try {
+    if (++launches_ > most_launches) return false;
+    wire_ = std::make_unique<Wire>(launch_scribe(owner_));
+  } catch (const std::system_error& error) {
+    warn(fmt::format("the ledger's writer cannot start ({}), so nothing is recorded.",
+                     error.what()));
+    return false;
+  }
+  return wire_->send(message);
+}
+
+Json Scribe::answer(int milliseconds) {
+  while (std::optional<Json> message = wire_->receive(milliseconds)) {
+    if (message->at(0) == "warning") {
+      warn(message->at(1));
+    } else if (--unanswered_ == 0) {
+      return std::move(*message);
+    }
+  }
+  return nullptr;
+}
+
+void Scribe::put(const std::filesystem::path& folder, std::string_view table, Json rows) {
+  Json message = Json::array({"put", folder.native(), table});
+  message.push_back(std::move(rows));
+  unsynced_ = true;
+  if (!send(message)) warn("the ledger's writer is not running, so some records are missing.");
+}
+
+void Scribe::check() {
+  if (wire_) answer(0);
+}
+
+void Scribe::sync() {
+  if (unanswered_ > 0) check();
+  // A scribe that is already late is not waited for again.
+  if (!wire_ || unanswered_ > 0 || !std::exchange(unsynced_, false)) return;
+  if (!send(Json::array({"sync"}))) return;
+  ++unanswered_;
+  if (!answer(Wire::patience_milliseconds).is_null()) return;
+  warn(wire_->ended() ? "the ledger's writer has ended, so some records may be missing."
+                      : "the ledger's disk does not answer. Records are written when it does.");
+}
+
+std::vector<Json> Scribe::rows(const std::filesystem::path& folder, std::string_view table,
+                               const Json& match) {
+  std::error_code unknown;
+  if (!wire_ && !std::filesystem::exists(ledger_file(folder), unknown) && !unknown) return {};
+  Json reply;
+  if (send(Json::array({"rows", folder.native(), table, match}))) {
+    ++unanswered_;
+    reply = answer(reading_milliseconds);
+  }
+  if (reply.is_null()) {
+    throw Error("{} cannot be read: {} does not answer.", ledger_file(folder).string(),
+                scribe_name);
+  }
+  if (reply[0] == "failed") throw Error("{}", reply[1].get<std::string>());
+  return std::move(reply[1].get_ref<Json::array_t&>());
+}
+
+}  // namespace leanwatt::ledger

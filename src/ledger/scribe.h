@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/json.h"
+#include "ledger/wire.h"
+
+namespace leanwatt::ledger {
+
+/// The scribe's executable, and its name in /proc. Never stop one: it may hold the ledger's lock.
+inline constexpr std::string_view scribe_name = "leanwatt-scribe";
+
+/// The file of the ledger in `folder`, whether or not it exists.
+inline std::filesystem::path ledger_file(const std::filesystem::path& folder) {
+  return folder / "ledger.db";
+}
+
+/// Reads and writes ledgers through a process of its own, which starts on first use and ends after
+/// this one. So SQLite's locks never meet a second copy of SQLite or a fork, a slow disk holds up
+/// nobody, and what was sent survives kill -9. Rows are JSON objects keyed by column, and folders
+/// are absolute. Use from one thread at a time.
+class Scribe {
+ public:
+  Scribe();
+
+  /// Adds the row, or replaces the one with its key. An array of rows is one transaction. An object
+  /// or an array in a column is stored as JSON text, and NaN as null. It does not wait, and never
+  /// throws: each cause of failure is reported once on stderr.
+  void put(const std::filesystem::path& folder, std::string_view table, Json rows);
+
+  /// Waits until all that was put is stored, or known to be held up.
+  void sync();
+
+  /// Reports the failures that have come to light. It does not wait.
+  void check();
+
+  /// The rows whose columns equal those of `match`, in the order of the table's key. None if there
+  /// is no ledger. Throws Error.
+  [[nodiscard]] std::vector<Json> rows(const std::filesystem::path& folder, std::string_view table,
+                                       const Json& match);
+
+  /// In the child of a fork: lets go of the parent's scribe.
+  void disown() { wire_.reset(); }
+
+  /// For the `process` column: the scribe marks such runs as interrupted if they outlive us.
+  [[nodiscard]] const std::string& owner() const { return owner_; }
+
+ private:
+  bool send(const Json& message);
+  /// The answer to the last question, or null.
+  Json answer(int milliseconds);
+  void warn(const std::string& problem);
+
+  std::string owner_;
+  std::unique_ptr<Wire> wire_;
+  int launches_ = 0;
+  int unanswered_ = 0;
+  bool unsynced_ = false;
+  std::set<std::string> warned_;
+};
+
+}  // namespace leanwatt::ledger

@@ -1,0 +1,146 @@
+// leanwatt-scribe: does the ledger's SQL for the one process that started it. See ledger/scribe.h.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "energy/kernel_files.h"
+#include "energy/process_info.h"
+#include "ledger/scribe.h"
+#include "ledger/scribe/ledger.h"
+
+namespace leanwatt::ledger {
+namespace {
+
+using energy::steady_now;
+
+constexpr int patience_milliseconds = 2000;
+/// Rows wait this long for others to share their transaction.
+constexpr Seconds gathering{0.02};
+constexpr Seconds retry_gap{0.25};
+/// The ledger is closed after this long without work.
+constexpr int idle_milliseconds = 10'000;
+/// How long a locked ledger is waited for once our process has ended.
+constexpr Seconds last_patience{600};
+constexpr size_t most_waiting = 50'000;
+
+class Desk {
+ public:
+  void serve() {
+    while (!wire_.ended()) {
+      const int until_due = std::max(static_cast<int>((due_ - steady_now()).value * 1e3) + 1, 0);
+      const bool idle = waiting_.empty();
+      auto message = wire_.receive(!idle ? until_due : ledger_ ? idle_milliseconds : -1);
+      if (message) handle(std::move(*message));
+      if (!message && idle && !wire_.ended()) ledger_.reset();
+      if (steady_now() >= due_) write();
+    }
+  }
+
+  void finish(std::string_view owner) {
+    for (const Seconds end = steady_now() + last_patience;
+         !waiting_.empty() && steady_now() < end;) {
+      locked_ = false;
+      write();
+    }
+    for (const std::string& folder : folders_) {
+      try {
+        if (std::filesystem::exists(ledger_file(folder))) open(folder).close_abandoned_runs(owner);
+      } catch (const std::exception&) {
+        continue;  // Nobody is left to tell, and the next reader closes them.
+      }
+    }
+  }
+
+ private:
+  void handle(Json message) {
+    if (message[0] == "put") {
+      if (waiting_.empty()) due_ = steady_now() + gathering;
+      if (waiting_.size() < most_waiting) return waiting_.push_back(std::move(message));
+      return warn("the ledger has been locked for too long, and new records are dropped.");
+    }
+    write();
+    wire_.send(message[0] == "rows" ? read(message[1], message[2], message[3])
+                                    : Json::array({"done"}));
+  }
+
+  Ledger& open(const std::string& folder) {
+    // Once a lock is known to be held for long, nobody is kept waiting for it again.
+    const int patience = locked_ ? 0 : patience_milliseconds;
+    if (!ledger_ || !ledger_->is_in(folder)) {
+      ledger_.reset();
+      ledger_ = std::make_unique<Ledger>(folder, patience);
+    }
+    ledger_->set_patience(patience);
+    return *ledger_;
+  }
+
+  void write() {
+    while (!waiting_.empty()) {
+      const std::string folder = waiting_.front()[1];
+      std::vector<Ledger::Put> puts;
+      for (const Json& put : waiting_) {
+        if (put[1] != waiting_.front()[1]) break;
+        puts.push_back({put[2].get_ref<const std::string&>(), &put[3]});
+      }
+      try {
+        open(folder).put(puts);
+        folders_.insert(folder);
+      } catch (const Locked& error) {
+        warn(fmt::format("{} Records are written when it is free.", error.what()));
+        locked_ = true;
+        due_ = steady_now() + retry_gap;
+        return;
+      } catch (const std::exception& error) {
+        warn(fmt::format("{} The work goes on, but is not recorded.", error.what()));
+      }
+      locked_ = false;
+      waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(puts));
+    }
+  }
+
+  Json read(const std::string& folder, const std::string& table, const Json& match) {
+    try {
+      Json reply = Json::array({"done", Json::array()});
+      if (!std::filesystem::exists(ledger_file(folder))) return reply;
+      Ledger& ledger = open(folder);
+      if (table == "runs") ledger.close_abandoned_runs();
+      reply[1] = ledger.rows(table, match);
+      return reply;
+    } catch (const std::exception& error) {
+      return Json::array({"failed", error.what()});
+    }
+  }
+
+  void warn(const std::string& problem) {
+    if (warned_.insert(problem).second) wire_.send(Json::array({"warning", problem}));
+  }
+
+  Wire wire_{STDIN_FILENO};
+  std::unique_ptr<Ledger> ledger_;
+  std::vector<Json> waiting_;
+  Seconds due_;
+  bool locked_ = false;
+  std::set<std::string> folders_;
+  std::set<std::string> warned_;
+};
+
+}  // namespace
+}  // namespace leanwatt::ledger
+
+int main(int argc, char** argv) {
+  if (argc != 2 || isatty(STDIN_FILENO) != 0) {
+    std::fputs("leanwatt-scribe writes the ledger for leanwatt, which starts it itself.\n", stderr);
+    return 2;
+  }
+  // It must keep none of the user's pipes, files or folders open.
+  for (const std::string& name : leanwatt::energy::list_folder("/proc/self/fd")) {
+    if (std::stoi(name) > STDERR_FILENO) close(std::stoi(name));
+  }
+  std::filesystem::current_path("/");
+  leanwatt::ledger::Desk desk;
+  desk.serve();
+  desk.finish(argv[1]);
+}
