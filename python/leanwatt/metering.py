@@ -54,7 +54,7 @@ class _Figure[T]:
 
 
 class Meter:
-    """What `lw.meter` gives. Its figures are those so far while it runs, and then the final ones."""
+    """What `lw.meter` gives. Its figures are those so far, and final once it has stopped."""
 
     energy_wh = _Figure[float]()
     """Before PUE."""

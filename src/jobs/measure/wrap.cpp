@@ -106,9 +106,13 @@ class Job {
 
 /// Waits until the job ends, or gives the budget that it has spent.
 std::optional<Budget> watch(Job& job, Meter& meter, const std::vector<Budget>& budgets) {
-  while (!job.status()) {
+  const Seconds born = energy::steady_now();
+  for (job.wait(shortest_wait); !job.status();) {
+    // The meter samples once a second, which would miss a brief job's memory and its GPU's pids.
     std::optional<Seconds> patience;
-    const Spending spent = budgets.empty() ? Spending{} : meter.read().spending();
+    const Seconds age = energy::steady_now() - born;
+    if (age < longest_wait) patience = std::max(age, shortest_wait);
+    const Spending spent = patience || !budgets.empty() ? meter.read().spending() : Spending{};
     for (const Budget& budget : budgets) {
       const double share = share_spent(budget, spent);
       if (share >= 1) return budget;
