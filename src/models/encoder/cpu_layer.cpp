@@ -1,10 +1,9 @@
 #include "models/encoder/cpu_layer.h"
 
 #include <ATen/ops/from_blob.h>
-#include <ATen/ops/mm.h>
-#include <ATen/ops/zeros_like.h>
 
 #include "models/encoder/kernels/attention.h"
+#include "models/encoder/kernels/int16.h"
 #include "models/encoder/kernels/rows.h"
 #include "models/encoder/stack.h"
 
@@ -12,22 +11,17 @@ namespace leanwatt::models::encoder {
 namespace {
 
 const at::Tensor& gradient_of(const at::Tensor& weight) {
-  if (!weight.grad().defined()) weight.mutable_grad() = at::zeros_like(weight);
+  if (!weight.grad().defined()) weight.mutable_grad() = weight.new_zeros(weight.sizes());
   return weight.grad();
 }
 
 /// Adds to the gradients of a linear layer, from the slopes of its output.
 void learn(const Module& linear, const Matrix& input, const Matrix& slopes) {
-  gradient_of(linear.weight).addmm_(tensor_of(slopes).t(), tensor_of(input));
+  const Matrix gradient = matrix_of(gradient_of(linear.weight));
+  multiply_int16(slopes.transposed(), input, gradient, gradient);
   const at::Tensor sums = linear.bias.new_empty(linear.bias.sizes());
   sum_rows(slopes, sums.data_ptr<float>());
   gradient_of(linear.bias).add_(sums);
-}
-
-/// The slopes of a linear layer's input.
-void write_slopes(const Module& linear, const Matrix& slopes, const Matrix& to) {
-  at::Tensor result = tensor_of(to);
-  at::mm_out(result, tensor_of(slopes), linear.weight);
 }
 
 }  // namespace
@@ -104,18 +98,18 @@ void CpuLayer::backward(float* slopes) {
   };
   const auto through = [&](Part part, const Matrix& input, const Matrix& own, const Matrix& sums) {
     learn(layer[part], input, own);
-    tensor_of(sums).addmm_(tensor_of(own), layer[part].weight);
+    multiply_int16(own, matrix_of(layer[part].weight), sums, sums);
   };
 
   through_norm(down_norm);
-  write_slopes(layer[down], outputs_[down], active_);
+  multiply_int16(outputs_[down], matrix_of(layer[down].weight), active_);
   gelu_backward(outputs_[up], active_);
   learn(layer[down], outputs_[up], outputs_[down]);
   through(up, middle_, active_, wanted_slopes);
 
   through_norm(mix_norm);
   learn(layer[mix], context_, outputs_[mix]);
-  write_slopes(layer[mix], outputs_[mix], context_);
+  multiply_int16(outputs_[mix], matrix_of(layer[mix].weight), context_);
   attend_backward(attention(), context_);
   through(query, wanted_, outputs_[query], wanted_slopes);
   if (first_only_) {

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "models/common/parallel.h"
 #include "models/encoder/cpu_layer.h"
+#include "models/encoder/kernels/int16.h"
 #include "models/encoder/kernels/int8.h"
 #include "models/encoder/stack.h"
 
@@ -22,7 +23,7 @@ class Arena {
     next_ = memory_.reserve(floats + layers * matrices_a_layer * line);
   }
 
-  Matrix take(int64_t rows, int64_t columns) {
+  Matrix operator()(int64_t rows, int64_t columns) {
     return {std::exchange(next_, next_ + (rows * columns + line - 1) / line * line), rows, columns};
   }
 
@@ -44,8 +45,10 @@ class CpuStack : public Stack {
     Matrix x = matrix_of(tokens);
     for (int64_t index = 0; index < config_->layers; ++index) {
       arena.reset(x.rows * CpuLayer::floats_a_token(*config_, false), 1);
-      CpuLayer layer(*config_, layers_[index], index, pass);
-      x = run(layer, index, x, arena, nullptr);
+      const auto apply = [&](Part part, const Matrix& from, const Matrix& to) {
+        project(index, part, from, to);
+      };
+      x = CpuLayer(*config_, layers_[index], index, pass).forward(x, apply, arena);
     }
     return pass.first_only ? tensor_of(x).clone() : tokens;
   }
@@ -56,11 +59,16 @@ class CpuStack : public Stack {
     arena_.reset(x.rows * (config_->layers * CpuLayer::floats_a_token(*config_, true) +
                            config_->inner_width + config_->width),
                  config_->layers);
-    float* wide = arena_.take(x.rows, config_->inner_width).data;
-    slopes_ = arena_.take(x.rows, config_->width);
+    float* wide = arena_(x.rows, config_->inner_width).data;
+    slopes_ = arena_(x.rows, config_->width);
     kept_.clear();
     for (int64_t index = 0; index < config_->layers; ++index) {
-      x = run(kept_.emplace_back(*config_, layers_[index], index, pass), index, x, arena_, wide);
+      const Layer& layer = layers_[index];
+      const auto apply = [&](Part part, const Matrix& from, const Matrix& to) {
+        const Matrix bias{layer[part].bias.data_ptr<float>(), to.rows, to.columns, 0};
+        multiply_int16(from, matrix_of(layer[part].weight).transposed(), to, bias);
+      };
+      x = kept_.emplace_back(*config_, layer, index, pass).forward(x, apply, arena_, wide);
     }
     return output_ = tensor_of(x).requires_grad_();
   }
@@ -83,13 +91,6 @@ class CpuStack : public Stack {
   std::vector<Layer> layers_;
 
  private:
-  Matrix run(CpuLayer& layer, int64_t index, const Matrix& input, Arena& arena, float* wide) const {
-    return layer.forward(
-        input,
-        [&](Part part, const Matrix& from, const Matrix& to) { project(index, part, from, to); },
-        [&](int64_t rows, int64_t columns) { return arena.take(rows, columns); }, wide);
-  }
-
   Arena arena_;
   std::vector<CpuLayer> kept_;
   at::Tensor input_, output_;
@@ -98,15 +99,14 @@ class CpuStack : public Stack {
 
 class Int8Stack final : public CpuStack {
  public:
-  explicit Int8Stack(const Pretrained& model) : CpuStack(model.config(), {}) {
+  Int8Stack(const Config& config, LayerSource source) : CpuStack(config, {}) {
     for (int64_t index = 0; index < config_->layers; ++index) {
-      Layer& layer = layers_.emplace_back(model.layer(index, at::kFloat));
+      Layer& layer = layers_.emplace_back(source(index));
       auto& rounded = rounded_.emplace_back();
       for (const Part part : {key, value, query, mix, up, down}) {
         const Module linear = std::move(layer[part]);
         rounded[part].emplace(matrix_of(linear.weight), linear.bias.const_data_ptr<float>());
       }
-      model.release_memory();
     }
   }
 
@@ -135,8 +135,8 @@ std::unique_ptr<Stack> make_cpu_stack(const Config& config, std::vector<Layer> l
   return std::make_unique<CpuStack>(config, std::move(layers));
 }
 
-std::unique_ptr<Stack> make_int8_stack(const Pretrained& model) {
-  return std::make_unique<Int8Stack>(model);
+std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source) {
+  return std::make_unique<Int8Stack>(config, source);
 }
 
 }  // namespace leanwatt::models::encoder

@@ -53,14 +53,18 @@ class Classifier final : public Predictor {
 
 Encoder::Encoder(const ModelFiles& files, Device wanted, Precision precision)
     : device(open_device(wanted)),
-      model(std::make_unique<Pretrained>(files)),
+      model(std::make_shared<Pretrained>(files)),
       max_length(std::min(model->config().longest_text(), model->tokenizer().model_max_length())) {
   const bool fastest = precision == Precision::fastest;
   const auto options =
       at::TensorOptions(device).dtype(fastest && !device.is_cpu() ? at::kHalf : at::kFloat);
   embeddings = model->embeddings(options);
   if (fastest && has_kernels(device)) {
-    stack = make_int8_stack(*model);
+    stack = make_int8_stack(model->config(), [&](int64_t index) {
+      model->release_memory();
+      return model->layer(index, options);
+    });
+    model->release_memory();
     return;
   }
   for (int64_t index = 0; index < model->config().layers; ++index) {

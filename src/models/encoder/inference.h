@@ -7,7 +7,7 @@
 
 namespace leanwatt::models::encoder {
 
-/// A model up to its head, ready to read texts.
+/// A model up to its head, ready to read texts. Copies share their weights.
 struct Encoder {
   enum class Precision : uint8_t { full, fastest };
 
@@ -28,13 +28,12 @@ struct Encoder {
   [[nodiscard]] Head stored_head() const;
 
   c10::Device device;
-  /// The stack refers to it, so it stays in one place.
-  std::unique_ptr<const Pretrained> model;
+  std::shared_ptr<const Pretrained> model;
   size_t max_length;
   Embeddings embeddings;
   /// Empty in int8.
   std::vector<Layer> layers;
-  std::unique_ptr<Stack> stack;
+  std::shared_ptr<Stack> stack;
 };
 
 inline Encoder::Precision precision_of(const PredictOptions& options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <c10/util/FunctionRef.h>
+
 #include <memory>
 
 #include "models/encoder/pass.h"
@@ -31,10 +33,12 @@ class Stack {
 
 /// On any device, in the weights' precision.
 std::unique_ptr<Stack> make_aten_stack(const Config& config, std::vector<Layer> layers);
-/// In fp32. Needs has_kernels().
+/// It infers in fp32, and trains with products in 16 bits. Needs has_kernels().
 std::unique_ptr<Stack> make_cpu_stack(const Config& config, std::vector<Layer> layers);
-/// For inference alone. Needs has_kernels().
-std::unique_ptr<Stack> make_int8_stack(const Pretrained& model);
+/// Gives a layer in fp32, by its index.
+using LayerSource = c10::function_ref<Layer(int64_t)>;
+/// For inference alone. It holds one layer's linear weights at a time. Needs has_kernels().
+std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source);
 
 /// A copy of `values`.
 at::Tensor indices(std::span<const int64_t> values, c10::Device device);

@@ -101,7 +101,11 @@ void TunedModel::add_gradients(const Batch& some, const Words& words, const Drop
 
 std::vector<float> TunedModel::predict(const data::Examples& examples) {
   publish_words();
-  return encoder_.classify(head_, examples);
+  Encoder fast = encoder_;
+  if (has_kernels(device())) {
+    fast.stack = make_int8_stack(fast.model->config(), [&](int64_t i) { return fast.layers[i]; });
+  }
+  return fast.classify(head_, examples);
 }
 
 void TunedModel::save(const std::filesystem::path& folder,

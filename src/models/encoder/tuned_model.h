@@ -39,6 +39,7 @@ class TunedModel {
   void add_gradients(const Batch& some, const Words& words, const Dropout& dropout,
                      c10::function_ref<at::Tensor(const at::Tensor&)> loss);
 
+  /// In int8 on the CPU, as the saved model will.
   std::vector<float> predict(const data::Examples& examples);
   /// As transformers saves a classifier and its tokenizer.
   void save(const std::filesystem::path& folder, const std::vector<std::string>& classes);

@@ -1,10 +1,6 @@
 #include "models/common/parallel.h"
-#include "models/common/vectors.h"
+#include "models/encoder/kernels/instructions.h"
 #include "models/encoder/kernels/int8.h"
-
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
 
 namespace leanwatt::models::encoder {
 namespace {
@@ -24,51 +20,6 @@ struct Block {
   Matrix output;
 };
 
-#ifdef __x86_64__
-
-// An instruction set gives the sums of a run, for `lanes` outputs. Both give the same numbers.
-
-#define LEANWATT_AVX2 gnu::target("avx2,fma")
-struct Avx2 {
-  static constexpr int lanes = 8;
-  using Words = __m256i;
-
-  [[LEANWATT_AVX2]] static Words spread(int32_t four) { return _mm256_set1_epi32(four); }
-  // The 128 makes sums wrap around on the way, but they end within range.
-  [[LEANWATT_AVX2]] static Words start(Words sums) {
-    return _mm256_slli_epi16(_mm256_sub_epi16(Words{}, sums), 7);
-  }
-  [[LEANWATT_AVX2]] static void add(Words& sums, Words inputs, Words weights) {
-    sums = _mm256_add_epi16(sums, _mm256_maddubs_epi16(inputs, weights));
-    asm("" : "+x"(sums));  // keeps GCC from reordering the sums, which runs out of registers
-  }
-  [[LEANWATT_AVX2]] static Vector<lanes> finish(Words sums) {
-    return _mm256_cvtepi32_ps(_mm256_madd_epi16(sums, _mm256_set1_epi16(1)));
-  }
-};
-
-#define LEANWATT_VNNI gnu::target("avx512f,avx512bw,avx512vnni,fma")
-struct Vnni {
-  static constexpr int lanes = 16;
-  using Words = __m512i;
-
-  [[LEANWATT_VNNI]] static Words spread(int32_t four) { return _mm512_set1_epi32(four); }
-  [[LEANWATT_VNNI]] static Words start(Words sums) {
-    return _mm512_madd_epi16(sums, _mm512_set1_epi16(-128));
-  }
-  [[LEANWATT_VNNI]] static void add(Words& sums, Words inputs, Words weights) {
-    sums = _mm512_dpbusd_epi32(sums, inputs, weights);
-  }
-  [[LEANWATT_VNNI]] static Vector<lanes> finish(Words sums) {
-    return __builtin_convertvector(reinterpret_cast<__v16si>(sums), Vector<lanes>);
-  }
-};
-
-template <typename T>
-void read(T& value, const void* bytes) {
-  std::memcpy(&value, bytes, sizeof value);
-}
-
 /// Adds one run to the `totals` of six tokens and two vectors of outputs.
 template <typename Set>
 void add_run(const Tile& tile, const Panel* panel, int64_t runs, float* totals) {
@@ -81,7 +32,7 @@ void add_run(const Tile& tile, const Panel* panel, int64_t runs, float* totals) 
   for (int side = 0; side < 2; ++side) {
     read(weights[side], sides[side]->sums[columns[side]]);
 #pragma GCC unroll 6
-    for (auto& row : sums) row[side] = Set::start(weights[side]);
+    for (auto& row : sums) row[side] = Set::start_bytes(weights[side]);
   }
 #pragma GCC unroll 16
   for (int group = 0; group < run / 4; ++group) {
@@ -92,14 +43,15 @@ void add_run(const Tile& tile, const Panel* panel, int64_t runs, float* totals) 
       int32_t four = 0;
       read(four, &tile.bytes[row][4 * group]);
       const Words inputs = Set::spread(four);
-      Set::add(sums[row][0], inputs, weights[0]);
-      Set::add(sums[row][1], inputs, weights[1]);
+      Set::add_bytes(sums[row][0], inputs, weights[0]);
+      Set::add_bytes(sums[row][1], inputs, weights[1]);
     }
   }
 #pragma GCC unroll 12
   for (int i = 0; i < 2 * tile_rows; ++i) {
     float* total = totals + i * lanes;
-    store<lanes>(load<lanes>(total) + Set::finish(sums[i / 2][i % 2]) * tile.scales[i / 2], total);
+    store<lanes>(load<lanes>(total) + Set::finish_bytes(sums[i / 2][i % 2]) * tile.scales[i / 2],
+                 total);
   }
 }
 
@@ -137,19 +89,9 @@ void multiply_block(const Block& block) {
   }
 }
 
-[[LEANWATT_AVX2, gnu::flatten]] void with_avx2(const Block& block) { multiply_block<Avx2>(block); }
-[[LEANWATT_VNNI, gnu::flatten]] void with_vnni(const Block& block) { multiply_block<Vnni>(block); }
-
 void multiply(const Block& block) {
-  vector_lanes() == 16 && __builtin_cpu_supports("avx512vnni") ? with_vnni(block)
-                                                               : with_avx2(block);
+  with_instructions([&]<typename Set>(Set) { multiply_block<Set>(block); });
 }
-
-#else
-
-void multiply(const Block& /*block*/) { std::abort(); }  // vector_lanes() is 0
-
-#endif
 
 }  // namespace
 
