@@ -11,8 +11,6 @@ from leanwatt._core import Trial
 if TYPE_CHECKING:
     import pandas
 
-__all__ = ["Interrupted", "Outcome", "Result", "Trial", "TrialResult", "tune"]
-
 
 class Outcome(NamedTuple):
     """Training `params` for `epochs` scored `value` and took `energy_wh`."""
@@ -123,8 +121,8 @@ def tune(
         memory_cap: The most gigabytes for all paused generators together.
         verbose: Whether to print progress on stderr.
         **options: max_epochs, trials, target, algorithm, goal, direction, score, tolerance, seed,
-            starts, eta, min_epochs, population and allow_duplicates, as for `Study`; and dir,
-            country, intensity and pue, as for `meter`.
+            starts, eta, min_epochs, population and allow_duplicates, as for `Study`; and those
+            of `MeterOptions`.
 
     Raises:
         ValueError: For a mistake in the arguments.

@@ -14,6 +14,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "energy/process_info.h"
 #include "energy/resources.h"
 #include "process/keeper.h"
 
@@ -101,23 +102,25 @@ Child::~Child() {
   TEMP_FAILURE_RETRY(waitpid(keeper_, nullptr, 0));
 }
 
-void Child::run(std::span<const std::string> arguments) {
+void Child::run(std::span<const std::string> arguments, int grace_seconds) {
   program_ = arguments.front();
   std::string packed;
   for (const std::string& argument : arguments) packed.append(argument).push_back('\0');
-  const size_t size = packed.size();
-  send(socket_.get(), &size, sizeof size, MSG_NOSIGNAL);
-  send(socket_.get(), packed.data(), size, MSG_NOSIGNAL);
+  const Order order{packed.size(), grace_seconds};
+  send(socket_.get(), &order, sizeof order, MSG_NOSIGNAL);
+  send(socket_.get(), packed.data(), packed.size(), MSG_NOSIGNAL);
 }
 
-void Child::freeze() const {
+void Child::freeze(std::string_view spared) const {
   // Not by process group, which launchers such as torchrun leave. A second look finds what forked
   // during the first.
   std::set<pid_t> stopped{keeper_};
   for (size_t known = 0; known != stopped.size();) {
     known = stopped.size();
     for (const pid_t pid : energy::descendants(keeper_)) {
-      if (stopped.insert(pid).second) kill(pid, SIGSTOP);
+      if (!stopped.insert(pid).second) continue;
+      const auto status = energy::process_status(pid);
+      if (status && status->name != spared) kill(pid, SIGSTOP);
     }
   }
 }

@@ -28,13 +28,15 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  /// Starts the command. No shell sees the arguments.
-  void run(std::span<const std::string> arguments);
+  /// Starts the command. No shell sees the arguments. With `grace_seconds`, the tree gets SIGTERM
+  /// and that long to exit before it is killed.
+  void run(std::span<const std::string> arguments, int grace_seconds);
 
   /// The root of the tree.
   [[nodiscard]] pid_t keeper() const { return keeper_; }
 
-  void freeze() const;
+  /// Stops all processes of the tree but those named `spared`.
+  void freeze(std::string_view spared) const;
   void thaw() const;
   /// Keeps every thread of the tree to these CPUs.
   void pin(std::span<const int> cpus) const;

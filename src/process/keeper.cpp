@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "energy/resources.h"
@@ -59,6 +61,19 @@ void watch(pid_t command, int signals) {
   }
 }
 
+void ask_to_end(int64_t seconds) {
+  for (const pid_t pid : energy::descendants(getpid())) {
+    if (pid == getpid()) continue;
+    kill(pid, SIGTERM);
+    kill(pid, SIGCONT);
+  }
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + seconds * 1s;
+  while (waitpid(-1, nullptr, WNOHANG) >= 0 && std::chrono::steady_clock::now() < deadline) {
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
 /// A process that forks while it is being killed leaves an orphan, which the next round finds.
 void kill_all() {
   do {
@@ -79,12 +94,13 @@ int keep() {
   for (const int signal : {SIGCHLD, SIGINT, SIGTERM, SIGHUP}) sigaddset(&watched, signal);
   sigprocmask(SIG_BLOCK, &watched, nullptr);
 
-  size_t size = 0;
-  if (!receive(&size, sizeof size)) return 1;
-  std::string packed(size, '\0');
-  if (!receive(packed.data(), size)) return 1;
+  Order order;
+  if (!receive(&order, sizeof order)) return 1;
+  std::string packed(order.size, '\0');
+  if (!receive(packed.data(), order.size)) return 1;
   const int signals = signalfd(-1, &watched, SFD_CLOEXEC);
   watch(launch(packed), signals);
+  if (order.grace_seconds > 0) ask_to_end(order.grace_seconds);
   kill_all();
   return 0;
 }

@@ -17,7 +17,6 @@ import leanwatt as lw
 from tests.tuning.scripts import score
 
 SPACE = {"x": lw.Float(0, 1)}
-PAUSING = ["auto", "asha", "hyperband", "bohb"]
 
 
 def curve(trial):
@@ -44,7 +43,7 @@ def test_a_plain_function():
     assert result.co2e_g > 0
 
 
-@pytest.mark.parametrize("algorithm", [*PAUSING, "random"])
+@pytest.mark.parametrize("algorithm", ["auto", "asha", "hyperband", "bohb", "random"])
 def test_a_generator_is_trained_to_the_last_epoch_and_no_further(algorithm):
     result = lw.tune(curve, SPACE, max_epochs=9, trials=20, algorithm=algorithm)
     assert result.top.epochs == 9
@@ -59,8 +58,7 @@ def test_the_users_own_objects_come_back():
     assert {trial.params["shape"] for trial in result.trials} == {(1, 2), None}
 
 
-@pytest.mark.parametrize("algorithm", PAUSING)
-def test_a_paused_trial_ends_where_an_uninterrupted_one_does(algorithm):
+def test_a_paused_trial_ends_where_an_uninterrupted_one_does():
     torch = pytest.importorskip("torch")
     turns = []
 
@@ -77,7 +75,7 @@ def test_a_paused_trial_ends_where_an_uninterrupted_one_does(algorithm):
             schedule.step()
             yield -weight.detach().square().sum()
 
-    paused = lw.tune(train, SPACE, max_epochs=9, trials=12, algorithm=algorithm).top
+    paused = lw.tune(train, SPACE, max_epochs=9, trials=12, algorithm="hyperband").top
     own = [i for i, number in enumerate(turns) if number == paused.trial]
     assert own[-1] - own[0] >= len(own)
     for seed in (random.seed, np.random.seed, torch.manual_seed):

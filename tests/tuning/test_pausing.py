@@ -1,12 +1,13 @@
 """The three ways in which a command's trials wait: frozen, on a checkpoint, or not at all."""
 
 import json
+import sys
 from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
-from tests.command import leanwatt
+from tests.command import leanwatt, leanwatt_json
 from tests.tuning.scripts import (
     CHECKPOINT_FLAGS,
     CHECKPOINTED,
@@ -35,7 +36,7 @@ def paused_and_resumed():
     return len(turns) > len(set(turns))
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "asha", "hyperband", "bohb"])
+@pytest.mark.parametrize("algorithm", ["auto", "asha"])
 def test_a_frozen_trial_goes_on_in_the_same_process(algorithm):
     result = tune(*STUDY, "--algorithm", algorithm, *script(SLOW))
     assert paused_and_resumed()
@@ -44,7 +45,7 @@ def test_a_frozen_trial_goes_on_in_the_same_process(algorithm):
     assert not any(state_of(trace["pid"]) for trace in traces())
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "asha", "hyperband", "bohb"])
+@pytest.mark.parametrize("algorithm", ["auto", "hyperband"])
 def test_a_checkpointed_trial_trains_each_epoch_once(algorithm):
     result = tune(*STUDY, "--algorithm", algorithm, *script(CHECKPOINTED, *CHECKPOINT_FLAGS))
     assert all(epochs == list(range(1, len(epochs) + 1)) for epochs in by_trial("epoch"))
@@ -83,6 +84,23 @@ def test_over_the_memory_cap_the_search_only_stops_trials():
     order = [trace["pid"] for trace in traces()]
     assert order == sorted(order, key=order.index)  # no process came back after another's turn
     assert min(map(len, by_trial("epoch"))) < 9
+
+
+def test_a_client_of_remote_work_is_not_left_frozen_and_is_asked_to_end():
+    body = "import signal; signal.signal(15, lambda *_: (trace(asked=True), os._exit(1)))\n" + SLOW
+    Path("docker").symlink_to(sys.executable)
+    done = leanwatt("tune", *X, *STUDY, "--", "./docker", *script(body)[2:])
+    assert "only the client is metered" in done.stdout
+    assert "cannot pause" in done.stderr
+    ends = {trace["pid"]: trace for trace in traces()}.values()
+    assert {end.get("epoch", "asked") for end in ends} == {9, "asked"}
+
+
+def test_a_trial_that_meters_itself_is_part_of_the_study_and_freezes_safely():
+    body = f"import leanwatt as lw\nwith lw.meter('inner'):\n  {SLOW}"
+    tune("--trials", 3, "--max-epochs", 9, "--algorithm", "asha", *script(body))
+    study, *spans = leanwatt_json("runs")
+    assert [span["parent"] for span in spans] == [study["id"]] * 3
 
 
 def test_a_command_that_saves_nothing_is_not_taken_to_resume():

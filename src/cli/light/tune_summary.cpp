@@ -90,8 +90,10 @@ std::string tune_summary(const jobs::TunedCommand& tuned) {
       text += line("", fmt::format("stop it after epoch {} for that score", *tuned.stop_after));
     }
   }
-  return text + line("Logs", (won.folder / "logs").string()) +
-         line("Cost", summary(jobs::total_bill(tuned.repeats)));
+  const jobs::Bill bill = jobs::total_bill(tuned.repeats);
+  text += line("Logs", (won.folder / "logs").string()) + line("Cost", summary(bill));
+  for (const std::string& note : bill.notes) text += line("", note);
+  return text;
 }
 
 }  // namespace leanwatt::cli

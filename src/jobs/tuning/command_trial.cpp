@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "jobs/tuning/command_template.h"
+#include "ledger/scribe.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -17,9 +18,10 @@ using process::Child;
 /// After its last epoch a trial has this long, or ten epochs' time, to save its model and exit.
 constexpr Seconds time_to_finish{10};
 
-process::Environment trial_variables(const Slot& slot) {
+process::Environment trial_variables(const Slot& slot, const Meter& meter) {
   process::Environment variables = slot.variables;
   variables.insert({{"PYTHONUNBUFFERED", "1"}, {"TERM", "dumb"}, {"NO_COLOR", "1"}});
+  variables["LEANWATT_PARENT"] = meter.id();
   return variables;
 }
 
@@ -35,11 +37,11 @@ CommandTrial::CommandTrial(const Assignment& assignment, const Slot& slot,
     : assignment_(assignment),
       rules_(rules),
       output_(std::move(log), "$ " + shell_line(arguments)),
-      child_(trial_variables(slot)),
+      child_(trial_variables(slot, meter)),
       tally_(meter.follow(child_.keeper())),
       epoch_(assignment.job.start) {
   child_.pin(slot.cpus);
-  child_.run(arguments);
+  child_.run(arguments, rules.remote ? static_cast<int>(time_to_finish.value) : 0);
 }
 
 void CommandTrial::resume(const Assignment& assignment, std::span<const int> cpus) {
@@ -72,7 +74,7 @@ bool CommandTrial::collect(std::vector<Event>& events) {
   const bool due = !status && !rules_.exits_at_until && epoch_ >= assignment_.job.until &&
                    !at_last_epoch() && !not_a_number_;
   if (due) {
-    child_.freeze();
+    child_.freeze(ledger::scribe_name);
     read_output(events, false);  // a fast trial is some epochs further by now
     frozen_ = !at_last_epoch();
     if (!frozen_) child_.thaw();

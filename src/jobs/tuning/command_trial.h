@@ -34,6 +34,8 @@ struct CommandRules {
   ReportFormat format;
   /// The command is told {until}, and exits there.
   bool exits_at_until = false;
+  /// The command is a client such as `docker run`, which must be asked to end its work.
+  bool remote = false;
   /// The longest that a trial may run without reporting a new epoch.
   std::optional<Seconds> timeout;
   Habits habits;

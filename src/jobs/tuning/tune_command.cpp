@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "jobs/measure/remote_work.h"
 #include "jobs/tuning/command_executor.h"
 #include "jobs/tuning/results.h"
 
@@ -49,9 +50,9 @@ tune::Options options_of(const CommandStudy& request, const tune::Space& space,
         "PBT copies one trial's weights to another, so the command must use {{checkpoint}} and "
         "{{until}}: load from that folder, train to that epoch, save there and exit.");
   }
-  if (options.pausing == tune::Pausing::free && request.gpus_per_trial.value_or(0) > 0) {
-    options.pausing = tune::Pausing::never;
-  }
+  const bool can_freeze =
+      request.gpus_per_trial.value_or(0) == 0 && !remote_work_note(request.command);
+  if (options.pausing == tune::Pausing::free && !can_freeze) options.pausing = tune::Pausing::never;
   const bool bounded =
       options.max_epochs > 0 || std::ranges::any_of(space.parameters(), &tune::Parameter::epochs);
   if (!bounded && (command.uses("until") || command.uses("max_epochs"))) {
@@ -113,8 +114,10 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
   const std::vector<Slot> slots = share_machine(request.workers, request.gpus_per_trial);
   tune::Options shared = options_of(request, space, command);
   shared.workers = static_cast<int>(slots.size());
+  const std::optional<std::string> remote = remote_work_note(request.command);
+  if (remote) observer.note(*remote);
   const CommandRules rules{ReportFormat(request.metric, request.parse, request.direction),
-                           command.uses("until"), request.trial_timeout};
+                           command.uses("until"), remote.has_value(), request.trial_timeout};
   if (!command.added().empty()) {
     observer.note(
         fmt::format("The command gets these arguments added: {}", fmt::join(command.added(), " ")));
@@ -129,6 +132,7 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
   for (const Repeat& repeat : repeats_of(request.name, shared, request.repeats)) {
     StudyRun run(open(request, space, repeat), space, repeat.options, request.budget,
                  request.meter);
+    if (remote) run.meter().note(*remote);
     CommandExecutor::Setup setup{
         command,
         rules,
