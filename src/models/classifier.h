@@ -50,11 +50,10 @@ class Predictor {
 class Trainer : public Predictor {
  public:
   /// The recipe in force: every field that applies to the model is filled in.
-  [[nodiscard]] virtual Recipe recipe() const { return {}; }
-  /// Recipe::epochs, or the model's default.
-  [[nodiscard]] virtual int epochs() const = 0;
-  /// Trains epoch `epoch`, counted from 1, and gives its mean loss. `progress` is called after each
-  /// step with the share of the epoch that is done, and may throw to cut it short.
+  [[nodiscard]] virtual Recipe recipe() const = 0;
+  /// Trains epoch `epoch`, counted from 1, and gives its mean loss, or NaN if it diverged.
+  /// `progress` is called after each step with the share of the epoch that is done, and may throw
+  /// to cut it short.
   virtual double train_epoch(int epoch, const std::function<void(double)>& progress) = 0;
   /// Writes the model for prediction into an existing folder: config.json, whose "model_type" names
   /// the family, model.safetensors, and whatever else the family needs.

@@ -56,6 +56,14 @@ def test_a_first_row_that_may_be_either_is_asked_about():
     assert cells("t.csv", "--header", "yes") == ROWS
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_the_lines_of_a_cell_are_not_taken_for_short_rows(separator):
+    rows = [(str(i), f"Dear all\nvisit {i}", "ab"[i % 2]) for i in range(40)]
+    rows[::7] = [(i, "One line", label) for i, _, label in rows[::7]]
+    save("t.csv", delimited([("id", "text", "label"), *rows], delimiter=separator))
+    assert cells("t.csv") == rows
+
+
 def test_stray_quotes_in_a_tsv_swallow_no_rows():
     rows = [('"An opening quote with no end', "bad"), *ROWS, ('A nail of 5"', "good")]
     assert cells(save("t.tsv", "".join(f"{text}\t{label}\n" for text, label in rows))) == rows

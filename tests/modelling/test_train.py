@@ -58,7 +58,7 @@ def test_a_validation_file_is_scored_as_predict_scores_it():
 def test_images_train_on_their_parts_and_are_predicted_by_name():
     pictures("set/train")
     pictures("set/val", 2)
-    result = leanwatt_json("train", "set", "--epochs", 4, "--batch-size", 6)
+    result = leanwatt_json("train", "set", "--epochs", 10, "--batch-size", 12)
     assert (result["examples"], result["validation_examples"]) == (12, 4)
     leanwatt("predict", "model", "set/val", "--out", "p.csv")
     rows = [(row["image"], row["prediction"]) for row in read_csv("p.csv")]

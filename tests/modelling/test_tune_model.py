@@ -66,6 +66,20 @@ def test_options_fix_and_replace_parts_of_the_default_space():
     assert float(study["best"]["params"]["dropout"]) in (0.1, 0.2)
 
 
+def test_the_models_own_defaults_are_tried_first():
+    usual = leanwatt_json("train", table(), "--model", "bilstm", "--epochs", 1)["recipe"]
+    [first] = leanwatt_json("tune", *DATA, "--trials", 1, "--", "--epochs", 2)["trials"]
+    assert first["epochs"] == 2
+    for name in ("lr", "batch_size", "dropout"):
+        assert float(first["params"][name]) == pytest.approx(usual[name])
+
+
+def test_the_number_of_epochs_can_be_tuned():
+    table()
+    study = leanwatt_json("tune", *DATA, "--trials", 2, "--param", "epochs=int:1:3")
+    assert study["best"]["epochs"] <= study["best"]["params"]["epochs"] <= 3
+
+
 def test_imbalanced_classes_are_tuned_by_f1():
     save("reviews.csv", delimited([(t, int(i % 9 == 0)) for i, (t, _) in enumerate(reviews(90))]))
     assert leanwatt_json("tune", *DATA, "--trials", 1, "--max-epochs", 1)["metric"] == "f1"

@@ -64,6 +64,7 @@ size_t fewest_values(const Table& table) {
 struct Reading {
   Table table;
   QuoteCounts quotes;
+  Quoting quoting;
 };
 
 class Opener {
@@ -97,7 +98,7 @@ class Opener {
                                       : Ragged::join;
   }
 
-  [[nodiscard]] Reading read(Quoting quoting, Ragged ragged) const {
+  [[nodiscard]] Reading read(Quoting quoting, Ragged ragged, bool full_rows = false) const {
     Dialect dialect = dialect_;
     dialect.quoting = quoting;
     const auto counts = std::make_shared<QuoteCounts>();
@@ -105,13 +106,24 @@ class Opener {
       *counts = {};
       return std::make_unique<DelimitedRows>(file, encoding, dialect, counts);
     };
-    const Layout layout = find_layout(
+    Layout layout = find_layout(
         *raw(),
         {.file = file_.string(), .ragged = ragged, .separator = dialect.separator.value_or(',')},
         options_, is_plain_lines());
+    if (full_rows) layout.least_width = layout.width;
     Table table = survey(file_, describe(dialect, layout.has_header),
                          [raw, layout] { return grid_rows(raw(), layout); });
-    return {std::move(table), *counts};
+    return {std::move(table), *counts, quoting};
+  }
+
+  /// Whether no row leaves out its last cells.
+  [[nodiscard]] bool has_full_rows(Quoting quoting) const {
+    try {
+      std::ignore = read(quoting, Ragged::refuse, true);
+      return true;
+    } catch (const Malformed&) {
+      return false;
+    }
   }
 
   /// Whether most of the first rows have a cell between these quotes.
@@ -148,8 +160,10 @@ class Opener {
       const bool no_more_classes = values < plain.rows && values < Profile::most_distinct &&
                                    values <= fewest_values(quoted.table);
       const bool is_written_quoted = quotes.quoted_cells > quoted.table.rows;
-      if (!is_written_quoted && (is_plain_tsv || no_more_classes)) return plain;
-      return std::nullopt;
+      if (is_written_quoted || !(is_plain_tsv || no_more_classes)) return std::nullopt;
+      // The lines of a real multi-line cell can pass for rows whose last cells are left out.
+      if (!has_full_rows(Quoting::none) && has_full_rows(quoted.quoting)) return std::nullopt;
+      return plain;
     } catch (const Malformed&) {
       return std::nullopt;
     }

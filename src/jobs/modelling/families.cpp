@@ -4,42 +4,10 @@
 
 #include "core/error.h"
 #include "data/names.h"
+#include "models/bilstm/bilstm.h"
+#include "models/efficientnet/efficientnet.h"
 #include "models/encoder/encoder.h"
 #include "models/weights/files.h"
-#ifdef HAS_bilstm
-#include "models/bilstm/bilstm.h"
-#endif
-#ifdef HAS_efficientnet
-#include "models/efficientnet/efficientnet.h"
-#endif
-
-namespace leanwatt::models {
-#ifndef HAS_bilstm
-std::unique_ptr<Trainer> start_bilstm(const Task&, const Recipe&) { throw Error("not built"); }
-std::unique_ptr<Predictor> load_bilstm(const std::filesystem::path&, const PredictOptions&) {
-  throw Error("not built");
-}
-#endif
-#ifndef HAS_efficientnet
-std::unique_ptr<Trainer> start_efficientnet(const Task&, const Recipe&) {
-  throw Error("not built");
-}
-std::unique_ptr<Predictor> load_efficientnet(const std::filesystem::path&, const PredictOptions&) {
-  throw Error("not built");
-}
-#endif
-#ifndef HAS_encoder
-std::unique_ptr<Trainer> start_encoder(const std::string&, const Task&, const Recipe&) {
-  throw Error("not built");
-}
-std::unique_ptr<Predictor> load_encoder(const std::filesystem::path&, const PredictOptions&) {
-  throw Error("not built");
-}
-std::unique_ptr<Embedder> load_embedder(const std::string&, const PredictOptions&) {
-  throw Error("not built");
-}
-#endif
-}  // namespace leanwatt::models
 
 namespace leanwatt::jobs {
 

@@ -1,15 +1,8 @@
 #pragma once
 
-#include "jobs/modelling/trained.h"
-
-// What `leanwatt tune --model` runs. The tuner meters both.
+#include "jobs/modelling/lesson.h"
 
 namespace leanwatt::jobs {
-
-/// Checks the data and the model, and gives what a study takes by default: `params`, `max_epochs`
-/// and `metric`, with the `training_type` for its model card. `out` is where it will save.
-Json plan_study(const TrainOptions& options, const std::optional<std::filesystem::path>& out,
-                Watcher& watcher);
 
 /// One stretch of a trial.
 struct Stretch {
@@ -21,7 +14,8 @@ struct Stretch {
   std::optional<std::filesystem::path> out;
 };
 
-/// `watcher` hears of the last epoch only once its checkpoint is on disk.
+/// Trains for `leanwatt tune --model`, which does the metering. `watcher` hears of the last epoch
+/// only once its checkpoint is on disk.
 void run_trial(const TrainOptions& options, const Stretch& stretch, Watcher& watcher);
 
 }  // namespace leanwatt::jobs

@@ -58,20 +58,26 @@ Arguments merge_params(const Json& defaults, const CommandStudy& study) {
     *epochs = to_string(parameter);
   }
   for (const std::string declaration : defaults) {
-    const auto same = std::ranges::find(own, flag(declaration), flag);
     const bool fixed = std::ranges::any_of(study.command, [&](const std::string& argument) {
       return argument.substr(0, argument.find('=')) == flag(declaration);
     });
-    if (same == own.end()) {
-      if (!fixed) params.push_back(declaration);
-    } else if (tune::parse_parameter(declaration).shape) {
-      tune::Parameter parameter = tune::parse_parameter(*same);
-      parameter.shape = true;
-      *same = to_string(parameter);
+    if (!fixed && !std::ranges::contains(own, flag(declaration), flag)) {
+      params.push_back(declaration);
     }
   }
   params.append_range(own);
   return params;
+}
+
+/// The model's own defaults, as a --start. `params` is part of the default space.
+std::string usual_start(const Json& values, const Arguments& params) {
+  std::string start;
+  for (const std::string& declaration : params) {
+    const std::string name = tune::parse_parameter(declaration).name;
+    start +=
+        fmt::format("{}{}={}", start.empty() ? "" : ",", name, values.at(name).get<std::string>());
+  }
+  return start;
 }
 
 /// Asks the heavy half for the model's default space, and has it check the data and the options.
@@ -106,10 +112,12 @@ Bill save_pick(const TunedCommand& tuned, const fs::path& out, const MeterSettin
   const tune::Outcome best = *won.study.best();
   Arguments save = tuned.best_command;
   const auto kept = won.checkpoint(best.trial);
-  // A checkpoint that has since got worse is of no use, so the pick is then trained again.
+  // A checkpoint that has since got worse is of no use, so the pick is then trained again. But
+  // PBT's pick owes its weights to other configurations.
   const double gain = won.study.trials()[best.trial].reports.back().value - best.value;
   const bool minimized = won.study.options().direction == tune::Direction::minimize;
-  if (kept && (minimized ? gain <= 0 : gain >= 0)) {
+  const bool is_inherited = won.study.options().algorithm == tune::Algorithm::pbt;
+  if (kept && (is_inherited || (minimized ? gain <= 0 : gain >= 0))) {
     *std::next(std::ranges::find(save, "--checkpoint")) = *kept;
   }
   save.append_range(Arguments{"--out", out});
@@ -138,7 +146,10 @@ fs::path heavy_executable(std::string_view name) {
 TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& observer) {
   Bill planning;
   const Json plan = plan_for(model, study, planning);
+  const bool is_left_to_us = study.params.empty() && study.starts.empty() &&
+                             study.options.algorithm == tune::Algorithm::automatic;
   study.params = merge_params(plan.at("params"), study);
+  if (is_left_to_us) study.starts = {usual_start(plan.at("start"), study.params)};
   if (study.metric.empty()) study.metric = plan.at("metric");
   const bool tunes_epochs = std::ranges::any_of(
       study.params, [](const std::string& text) { return tune::parse_parameter(text).epochs; });

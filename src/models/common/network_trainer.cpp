@@ -57,7 +57,6 @@ class NetworkTrainer final : public Trainer {
   const std::vector<std::string>& classes() const override { return task_.classes; }
   std::optional<int> image_side() const override { return network_->image_side(); }
   Recipe recipe() const override { return recipe_; }
-  int epochs() const override { return *recipe_.epochs; }
 
   std::vector<float> predict(const data::Examples& examples) override {
     settle();

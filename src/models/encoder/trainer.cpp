@@ -38,14 +38,13 @@ class EncoderTrainer final : public Trainer {
 
   [[nodiscard]] const std::vector<std::string>& classes() const override { return task_.classes; }
   [[nodiscard]] Recipe recipe() const override { return recipe_; }
-  [[nodiscard]] int epochs() const override { return *recipe_.epochs; }
 
   std::vector<float> predict(const data::Examples& examples) override {
     return tuned_.predict(examples);
   }
 
   double train_epoch(int epoch, const std::function<void(double)>& progress) override {
-    const Schedule schedule{*recipe_.lr, epochs()};
+    const Schedule schedule{*recipe_.lr, *recipe_.epochs};
     const size_t count = task_.examples->size();
     const auto batches = shuffled_batches(count, *recipe_.batch_size, recipe_.seed, epoch);
     Random noise(recipe_.seed, stream_of_weights - epoch);

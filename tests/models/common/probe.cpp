@@ -76,7 +76,8 @@ Json run(const Json& job) {
     const auto path = [&] { return action[1].get<std::string>(); };
     if (verb == "epoch") results.push_back(trainer->train_epoch(action[1], {}));
     if (verb == "fit") {
-      for (int epoch = 1; epoch <= trainer->epochs(); ++epoch) trainer->train_epoch(epoch, {});
+      for (int epoch = 1; epoch <= *trainer->recipe().epochs; ++epoch)
+        trainer->train_epoch(epoch, {});
     }
     if (verb == "predict") results.push_back(trainer->predict(test));
     if (verb == "predict_with") results.push_back(load(path(), exact)->predict(test));

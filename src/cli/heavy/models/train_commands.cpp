@@ -7,6 +7,7 @@
 #include "data/write/writer.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
+#include "jobs/modelling/plan.h"
 #include "jobs/modelling/train.h"
 #include "jobs/modelling/trial.h"
 
