@@ -223,14 +223,18 @@ void Driver::release() {
 
 void Driver::make_room(size_t most_checkpoints) {
   Checkpoints& checkpoints = setup_.checkpoints;
-  if (!setup_.executor.crowded() && checkpoints.trials().size() <= most_checkpoints) return;
-  const std::set<tune::TrialId> winners = contenders(study_);
+  if (setup_.executor.crowded()) {
+    for (const tune::TrialId trial : study_.expendable()) {
+      if (!needed(trial) && setup_.executor.in_memory(trial)) set_aside(trial);
+      if (!setup_.executor.crowded()) break;
+    }
+  }
   const bool population = study_.options().algorithm == tune::Algorithm::pbt;
+  if (population || checkpoints.trials().size() <= most_checkpoints) return;
+  const std::set<tune::TrialId> winners = contenders(study_);
   for (const tune::TrialId trial : study_.expendable()) {
-    if (needed(trial)) continue;
-    if (setup_.executor.in_memory(trial) && setup_.executor.crowded()) set_aside(trial);
-    if (population || checkpoints.trials().size() <= most_checkpoints + winners.size()) continue;
-    if (setup_.executor.in_memory(trial) || winners.contains(trial)) continue;
+    if (checkpoints.trials().size() <= most_checkpoints + winners.size()) break;
+    if (needed(trial) || setup_.executor.in_memory(trial) || winners.contains(trial)) continue;
     if (!checkpoints.trials().contains(trial)) continue;
     checkpoints.remove(trial);
     setup_.journal.lost(trial);
