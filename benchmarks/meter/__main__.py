@@ -27,6 +27,7 @@ class Timing(NamedTuple):
     wall: float
     cpu: float
     output: str
+    """The last line."""
 
 
 def reap() -> float:
@@ -41,7 +42,9 @@ def reap() -> float:
 def timed(command: list[str]) -> Timing:
     cpu, began = reap(), time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return Timing(time.perf_counter() - began, reap() - cpu, done.stdout)
+    return Timing(
+        time.perf_counter() - began, reap() - cpu, done.stdout.strip().rpartition("\n")[2]
+    )
 
 
 def added(command: list[str], wrapper: list[str], rounds: int) -> tuple[float, float]:

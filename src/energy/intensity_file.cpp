@@ -35,6 +35,18 @@ Cells cells_of(std::string_view line, char separator) {
   return cells;
 }
 
+/// Makes each row one line. False if a quoted cell never ends.
+bool join_quoted_lines(std::string& text) {
+  bool quoted = false;
+  char before = '\n';
+  for (char& c : text) {
+    if (c == '"') quoted = !quoted && std::string_view("\n,;\t|\"").contains(before);
+    before = c;
+    if (quoted && c == '\n') c = ' ';
+  }
+  return !quoted;
+}
+
 struct Header {
   char separator = ',';
   size_t time = 0;
@@ -130,6 +142,7 @@ IntensitySeries read_intensity_file(const std::string& path) {
   if (text->contains('\0')) throw UsageError("{} is not UTF-8 text. Save it as CSV UTF-8.", path);
   if (text->starts_with("\ufeff")) text->erase(0, 3);
   if (!text->contains('\n')) std::ranges::replace(*text, '\r', '\n');
+  if (!join_quoted_lines(*text)) throw UsageError("{} has a quote that is never closed.", path);
   IntensitySeries series;
   std::optional<Header> header;
   size_t number = 0;

@@ -83,6 +83,7 @@ Window Machine::read(Seconds length, Seconds our_cpu, const ProcessTree& tree) {
 
 void Machine::read_gpus(Window& window, const ProcessTree& tree) {
   std::vector<std::optional<GpuUsers>> users;
+  users.reserve(sensors_.gpus.size());
   for (const auto& gpu : sensors_.gpus) users.push_back(gpu->users());
   // A process that ended in this window still used the GPU in it.
   const int earlier = std::exchange(last_clients_, 0);

@@ -61,6 +61,14 @@ def test_a_locked_ledger_delays_the_record_and_not_the_job():
     eventually(lambda: len(sql("SELECT 1 FROM runs WHERE state = 'done'")) == 2)
 
 
+def test_the_log_stays_short_over_many_brief_runs():
+    log, sizes = Path(".leanwatt/ledger.db-wal"), []
+    for _ in range(60):
+        leanwatt("run", "true")
+        sizes.append(log.stat().st_size)
+    assert sizes != sorted(sizes) or sizes[-1] == sizes[-10]
+
+
 def test_a_deleted_ledger_starts_again():
     lw.meter("first").start().stop()
     lw.flush()

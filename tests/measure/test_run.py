@@ -75,6 +75,15 @@ def test_each_signal_arrives_once(send):
     assert wrapper.returncode == 0
 
 
+def test_a_signal_to_the_group_before_the_command_starts_is_not_lost():
+    os.mkfifo("grid.csv")
+    with start(["sleep", "100"], "--intensity", "grid.csv", start_new_session=True) as wrapper:
+        with Path("grid.csv").open("w") as grid:
+            os.killpg(wrapper.pid, signal.SIGTERM)
+            grid.write("time,intensity\n2024-01-01,100")
+        assert wrapper.wait(60) == -signal.SIGTERM
+
+
 def test_the_terminal_and_its_ctrl_c_pass_through():
     ours, theirs = pty.openpty()
     command = script("    assert os.tcgetpgrp(0) == os.getpgrp()" + LISTENER)

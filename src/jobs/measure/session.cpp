@@ -20,10 +20,11 @@ constexpr double sampling_share = 6e-4;
 constexpr Seconds shortest_sampling_gap{1};
 constexpr Seconds longest_sampling_gap{5};
 constexpr Seconds writing_gap{2.5};
+constexpr size_t most_prepared = 16;
 
 /// Waiting for the scribe costs more than all the rest of a span. A burst of tiny spans may wait
 /// `most_waits` times, and then once in each `waiting_gap`; the other rows follow within that gap.
-constexpr int most_waits = 16;
+constexpr int most_waits = 32;
 constexpr Seconds waiting_gap{0.02};
 
 constinit std::mutex mutex;
@@ -74,40 +75,47 @@ void Session::install_hooks() {
   });
 }
 
-void Session::prepare(const MeterSettings& settings) {
+Session::Prepared& Session::prepare(const MeterSettings& settings) {
   // Programs choose their GPUs by setting this variable, which may be after an earlier span.
   std::string surroundings = variable("CUDA_VISIBLE_DEVICES") + variable("LEANWATT_SYSTEM_ROOT");
-  if (open_.empty() && surroundings != surroundings_) setup_.reset();
-  MeterSettings completed = complete(settings);
-  if (setup_ && setup_->settings == completed) return;
-  setup_ = std::make_shared<Setup>(std::move(completed));
   if (open_.empty() && surroundings != surroundings_) {
-    accountant_ = std::make_unique<energy::Accountant>(energy::system_root());
+    accountant_.reset();
+    prepared_.clear();
     surroundings_ = std::move(surroundings);
   }
-  hardware_ = std::make_shared<Hardware>(*setup_->model, accountant_->sensors());
+  MeterSettings completed = complete(settings);
+  for (Prepared& known : prepared_) {
+    if (known.setup->settings == completed) return known;
+  }
+  const auto setup = std::make_shared<Setup>(std::move(completed));
+  if (!accountant_) accountant_ = std::make_unique<energy::Accountant>(energy::system_root());
+  if (prepared_.size() == most_prepared) prepared_.erase(prepared_.begin());
+  return prepared_.emplace_back(setup,
+                                std::make_shared<Hardware>(*setup->model, accountant_->sensors()));
 }
 
 void Session::open(LiveRun& live, const MeterSettings& settings, bool scoped,
                    std::shared_ptr<energy::Span> within) {
-  prepare(settings);
+  auto& [setup, hardware, announced] = prepare(settings);
   if (!sampling_) start_sampling();
   live.session = this;
-  live.setup = setup_;
-  live.hardware = hardware_;
+  live.setup = setup;
+  live.hardware = hardware;
   live.run.id = fmt::format("{:016x}", ids_.bits());
   live.run.started = energy::calendar_now();
-  live.run.pue = setup_->pue;
+  live.run.pue = setup->pue;
   live.run.process = scribe_.owner();
-  live.run.hardware = hardware_->id;
-  live.span = std::make_shared<energy::Span>(energy::Account(setup_->model), live.run.id, scoped);
+  live.run.hardware = hardware->id;
+  live.span = std::make_shared<energy::Span>(energy::Account(setup->model), live.run.id, scoped);
   accountant_->open(live.span, std::move(within));
   live.run.parent = live.span->parent ? live.span->parent->id : parent_;
   open_.push_back(&live);
   restate(live);
-  if (hurried()) return;
-  scribe_.put(setup_->folder(), "hardware",
-              {{"id", hardware_->id}, {"description", hardware_->description}});
+  // The next sample writes the rows of those that follow closely, if they last that long.
+  if (announced && steady_now() - *announced < shortest_sampling_gap) return;
+  announced = steady_now();
+  scribe_.put(setup->folder(), "hardware",
+              {{"id", hardware->id}, {"description", hardware->description}});
   write(live);
   live.due = {};
 }
@@ -150,15 +158,14 @@ void Session::write(LiveRun& live) {
   live.due = steady_now() + writing_gap;
 }
 
-bool Session::hurried() const { return rested_ - steady_now() > waiting_gap * (most_waits - 1); }
-
 void Session::close(LiveRun& live, RunState state) {
   accountant_->close(*live.span);
   std::erase(open_, &live);
   live.run.state = state;
   restate(live);
   write(live);
-  if (hurried() && live.run.bill.time < waiting_gap) return;
+  const bool hurried = rested_ - steady_now() > waiting_gap * (most_waits - 1);
+  if (hurried && live.run.bill.time < waiting_gap) return;
   rested_ = std::max(rested_, steady_now()) + waiting_gap;
   scribe_.sync();
 }

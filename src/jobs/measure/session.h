@@ -58,12 +58,19 @@ class Session {
   [[nodiscard]] ledger::Scribe& scribe() { return scribe_; }
 
  private:
+  /// Settings that were used lately.
+  struct Prepared {
+    std::shared_ptr<const Setup> setup;
+    std::shared_ptr<const Hardware> hardware;
+    /// When a run under them last had its row written as it opened.
+    std::optional<Seconds> announced;
+  };
+
   explicit Session(std::string parent);
   static void install_hooks();
 
-  void prepare(const MeterSettings& settings);
+  Prepared& prepare(const MeterSettings& settings);
   void restate(LiveRun& live);
-  [[nodiscard]] bool hurried() const;
   void start_sampling();
   void sample();
 
@@ -74,8 +81,7 @@ class Session {
   std::unique_ptr<energy::Accountant> accountant_;
   /// What the sensors were found under.
   std::string surroundings_;
-  std::shared_ptr<const Setup> setup_;
-  std::shared_ptr<const Hardware> hardware_;
+  std::vector<Prepared> prepared_;
   std::vector<LiveRun*> open_;
   bool sampling_ = false;
   /// When the allowance for waiting on the scribe is whole again.

@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <tuple>
 
 #include "energy/kernel_files.h"
 
@@ -71,6 +72,14 @@ SignalRelay::~SignalRelay() {
   if (witness_ <= 0 || waitpid(witness_, nullptr, WNOHANG) != 0) return;
   kill(witness_, SIGKILL);
   waitpid(witness_, nullptr, 0);
+}
+
+void SignalRelay::owe_pending() const {
+  sigset_t pending;
+  sigpending(&pending);
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (sigismember(&pending, signal) == 1) std::ignore = reached_group(signal);
+  }
 }
 
 void SignalRelay::restore() const {

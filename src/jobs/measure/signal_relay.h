@@ -21,6 +21,9 @@ class SignalRelay {
   SignalRelay(const SignalRelay&) = delete;
   SignalRelay& operator=(const SignalRelay&) = delete;
 
+  /// Just before the fork: the signals so far missed the child, even if the group got them.
+  void owe_pending() const;
+
   /// In the child, before exec: puts back the signal state that this process was given.
   void restore() const;
 

@@ -40,7 +40,9 @@ class Job {
     std::ranges::transform(command, arguments.begin(), [](auto& text) { return text.data(); });
     std::array<int, 2> report{};
     const pid_t parent = getpid();
-    if (pipe2(report.data(), O_CLOEXEC) != 0 || (pid_ = fork()) < 0) {
+    signals.owe_pending();
+    pid_ = pipe2(report.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid_ < 0) {
       throw std::system_error(errno, std::generic_category(), "starting " + command[0]);
     }
     if (pid_ == 0) {

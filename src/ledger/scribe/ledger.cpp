@@ -162,8 +162,15 @@ Ledger::Ledger(const std::filesystem::path& folder, int patience) {
 }
 
 Ledger::~Ledger() {
+  if (!is_in(connection_->home)) return;
   // This holds up no other process, and leaves a ledger.db that is whole without its log.
-  if (is_in(connection_->home)) connection_->database.tryExec("PRAGMA wal_checkpoint(PASSIVE)");
+  sqlite3* handle = connection_->database.getHandle();
+  int frames = 0;
+  sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_PASSIVE, &frames, nullptr);
+  // Processes that each write once never restart the log. Doing it here costs the next an fsync.
+  if (frames < 64) return;
+  sqlite3_busy_timeout(handle, 0);
+  sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
 }
 
 void Ledger::set_patience(int patience) { connection_->database.setBusyTimeout(patience); }
