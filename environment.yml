@@ -38,6 +38,7 @@ dependencies:
   - libutf8proc=2
   - libzip=1
   - zlib=1
+  - zlib-ng=2
   # tests and lint
   - gtest=1.17
   - gmock=1.17

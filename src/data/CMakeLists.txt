@@ -2,7 +2,7 @@ find_package(Parquet CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET
-  expat icu-uc libpng libturbojpeg libutf8proc libzip zlib)
+  expat icu-uc libpng libturbojpeg libutf8proc libzip zlib-ng)
 
 leanwatt_library(data
   PUBLIC leanwatt::core

@@ -14,10 +14,10 @@ std::string class_key(std::string_view label) {
   return key;
 }
 
-bool ClassCounter::add(std::string_view label) {
+bool ClassCounter::add(std::string_view label, size_t times) {
   const std::string key = class_key(label);
   if (counts_.size() == max_classes && !counts_.contains(key)) return false;
-  ++counts_[key][std::string(strip(label))];
+  counts_[key][std::string(strip(label))] += times;
   return true;
 }
 

@@ -23,7 +23,7 @@ struct Class {
 class ClassCounter {
  public:
   /// False, and not counted, if there would be more than `max_classes` classes.
-  [[nodiscard]] bool add(std::string_view label);
+  [[nodiscard]] bool add(std::string_view label, size_t times = 1);
   /// Numbers first, by value, then names alphabetically, whatever order the labels came in.
   [[nodiscard]] std::vector<Class> classes() const;
 

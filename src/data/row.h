@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,6 +60,8 @@ struct Profile {
   /// In UTF-16 units, as a spreadsheet counts. Below 10,000 it may be given in bytes.
   size_t longest = 0;
   std::string example;
+  /// How often each stripped value occurs, as long as the values are few and short.
+  std::optional<std::map<std::string, size_t, std::less<>>> counts;
 };
 
 struct Column {

@@ -1,5 +1,6 @@
 #include "data/unicode.h"
 
+#include <arrow/util/utf8.h>
 #include <fmt/format.h>
 #include <utf8proc.h>
 
@@ -24,6 +25,8 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
 std::string_view strip(std::string_view text) {
   constexpr std::array<std::string_view, 6> spaces = {"\u00a0", "\u2009", "\u200b",
                                                       "\u202f", "\u3000", "\ufeff"};
+  const auto is_plain = [](char c) { return c > ' ' && is_ascii(c); };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
   for (size_t before = 0; before != text.size();) {
     text = trim(text);
     before = text.size();
@@ -67,13 +70,8 @@ size_t utf16_length(std::string_view text) {
 }
 
 bool is_utf8(std::string_view bytes) {
-  for (utf8proc_int32_t code = 0; !bytes.empty();) {
-    const auto size =
-        is_ascii(bytes[0]) ? 1 : utf8proc_iterate(bytes_of(bytes), std::ssize(bytes), &code);
-    if (size < 0) return false;
-    bytes.remove_prefix(size);
-  }
-  return true;
+  arrow::util::InitializeUTF8();
+  return arrow::util::ValidateUTF8(bytes);
 }
 
 std::string excerpt(std::string_view text, size_t most_bytes) {

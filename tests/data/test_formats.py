@@ -54,6 +54,16 @@ def test_bad_json_is_refused_with_its_line(line):
     assert "line 9" in refusal(save("t.jsonl", LINES + line + "\n" + LINES))
 
 
+def test_json_escapes_are_read_as_python_reads_them():
+    line = r'{"text": "\"\\\/\b\f\n\r\t \u00e9\u8A9E\ud83d\ude42\u0000\\u0041"}'
+    assert records(save("t.jsonl", line)) == [json.loads(line)]
+
+
+@pytest.mark.parametrize("escape", [r"\x41", r"\u12", r"\u-123", r"\ud83d", r"\ude42\ud83d"])
+def test_a_bad_escape_is_refused(escape):
+    assert "bad escape" in refusal(save("t.jsonl", '{"text": "a' + escape + '"}'))
+
+
 def test_parquet_keeps_its_types_on_the_way_through():
     table = pa.table(
         {

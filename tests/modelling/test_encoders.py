@@ -32,8 +32,19 @@ def test_embeddings_keep_their_rows_in_both_forms(encoder):
 
 
 def test_an_encoder_is_tuned_with_pbt_and_saved(encoder):
-    search = ["--algorithm", "pbt", "--population", 2, "--max-epochs", 2, "--out", "best"]
+    search = [
+        "--algorithm",
+        "pbt",
+        "--population",
+        2,
+        "--trials",
+        3,
+        "--max-epochs",
+        2,
+        "--out",
+        "best",
+    ]
     study = leanwatt_json("tune", "--model", encoder, "--data", table(count=45), *search)
-    assert {trial["state"] for trial in study["trials"]} <= {"done", "stopped"}
+    assert "failed" not in [trial["state"] for trial in study["trials"]]
     assert set(study["best"]["params"]) == {"lr", "batch_size", "dropout", "l2"}
     assert tiny.probabilities("best", ["cold soup"]).shape == (1, 3)

@@ -41,12 +41,22 @@ def test_a_paused_trial_ends_where_train_does(model):
     assert not Path(".leanwatt").exists(), "the tuner meters its trials"
 
 
-@pytest.mark.parametrize("search", [["--trials", 3], ["--algorithm", "pbt", "--population", 3]])
+@pytest.mark.parametrize("search", [[], ["--algorithm", "pbt", "--population", 2]])
 def test_a_study_saves_its_pick_with_the_studys_emissions(search):
     table()
     table("dev.csv", 60, seed=1)
     study = leanwatt_json(
-        "tune", *DATA, *search, "--max-epochs", 3, "--validation", "dev.csv", "--out", "best"
+        "tune",
+        *DATA,
+        *search,
+        "--trials",
+        3,
+        "--max-epochs",
+        3,
+        "--validation",
+        "dev.csv",
+        "--out",
+        "best",
     )
     assert {"lr", "batch_size", "dropout", "l2", "vocabulary_size"} == set(study["best"]["params"])
     assert "failed" not in [trial["state"] for trial in study["trials"]]

@@ -80,6 +80,8 @@ class Opener {
       try {
         Reading reading = read(quoting, ragged());
         return without_stray_quotes(reading).value_or(std::move(reading.table));
+      } catch (const UnclearStart&) {
+        throw;
       } catch (const Malformed& fault) {
         if (!furthest || fault.line > furthest->line) furthest = fault;
       }
@@ -159,7 +161,8 @@ class Opener {
       const size_t values = fewest_values(plain);
       const bool no_more_classes = values < plain.rows && values < Profile::most_distinct &&
                                    values <= fewest_values(quoted.table);
-      const bool is_written_quoted = quotes.quoted_cells > quoted.table.rows;
+      const bool is_written_quoted = quotes.quoted_cells > quoted.table.rows ||
+                                     (quotes.escaped_quotes > 0 && quotes.bare_cells == 0);
       if (is_written_quoted || !(is_plain_tsv || no_more_classes)) return std::nullopt;
       // The lines of a real multi-line cell can pass for rows whose last cells are left out.
       if (!has_full_rows(Quoting::none) && has_full_rows(quoted.quoting)) return std::nullopt;

@@ -147,10 +147,11 @@ std::optional<size_t> find_header(std::span<const Row> rows, std::span<const Ver
     if (may_be && verdict.score > (best ? verdicts[*best].score - (is_wider || is_set_off) : 0) &&
         verdict.score > 0) {
       if (data_above > 3) {
-        throw Malformed(file, rows[r].line,
-                        fmt::format("this looks like the header, but rows stand above it. Move it "
-                                    "to the top, or add --skip {} to leave them out.",
-                                    rows[r].line - 1));
+        throw UnclearStart(
+            file, rows[r].line,
+            fmt::format("this looks like the header, but rows stand above it. Move it "
+                        "to the top, or add --skip {} to leave them out.",
+                        rows[r].line - 1));
       }
       best = r;
     }
@@ -188,10 +189,10 @@ Start find_start(std::span<const Row> rows, const std::string& file, const Table
     return cell.text.size() < 200 && !parse_number(cell.text) && !cell.text.ends_with('.');
   });
   if (!options.header && verdicts[first].score == 0 && count_filled(row) > 1 && could_be_names) {
-    throw Malformed(file, row.line,
-                    fmt::format("the row that starts with {} may be a header or data. Say which "
-                                "with --header yes or --header no.",
-                                excerpt(row.cells[0].text)));
+    throw UnclearStart(file, row.line,
+                       fmt::format("the row that starts with {} may be a header or data. Say which "
+                                   "with --header yes or --header no.",
+                                   excerpt(row.cells[0].text)));
   }
   return {first, options.header == "yes"};
 }

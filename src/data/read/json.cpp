@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "data/read/formats.h"
+#include "data/read/json_escapes.h"
 #include "data/read/malformed.h"
 #include "data/read/survey.h"
 #include "data/read/text_file.h"
@@ -89,38 +90,26 @@ class JsonRows : public RowSource {
     return true;
   }
 
-  /// Appends a string as it is spelt, quotes included. True if it has escapes.
-  bool copy_string(std::string& out) {
-    bool has_escapes = false;
+  /// Appends a string as it is spelt, quotes included.
+  void copy_string(std::string& out) {
     out += advance();
-    while (true) {
-      size_t plain = 0;
-      while (plain < rest_.size() && rest_[plain] != '"' && rest_[plain] != '\\' &&
-             rest_[plain] != '\n') {
-        ++plain;
-      }
-      out += rest_.substr(0, plain);
-      rest_.remove_prefix(plain);
+    for (bool is_closed = false; !is_closed;) {
+      const std::string_view piece = rest_.substr(0, rest_.find('"'));
+      out += piece;
+      rest_.remove_prefix(piece.size());
+      const size_t backslashes = out.size() - 1 - out.find_last_not_of('\\');
+      if (piece.contains('\n') || peek() == '\n') fail("the line ends within a string");
       out += advance();
-      if (out.back() == '"') return has_escapes;
-      if (out.back() == '\n') fail("the line ends within a string");
-      if (out.back() == '\\') {
-        out += advance();
-        has_escapes = true;
-      }
+      is_closed = out.back() == '"' && backslashes % 2 == 0;
     }
   }
 
   void read_string(Cell& cell) {
     cell.kind = Kind::text;
-    if (!copy_string(cell.text)) {
-      cell.text.pop_back();
-      cell.text.erase(0, 1);
-      return;
-    }
-    Json decoded = Json::parse(cell.text, nullptr, false);
-    if (decoded.is_discarded()) fail("the string " + excerpt(cell.text) + " has a bad escape");
-    cell.text = std::move(decoded.get_ref<std::string&>());
+    copy_string(cell.text);
+    cell.text.pop_back();
+    cell.text.erase(0, 1);
+    if (!unescape_json(cell.text)) fail("a string has a bad escape");
   }
 
   void read_nested(Cell& cell) {

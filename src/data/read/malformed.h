@@ -13,4 +13,10 @@ class Malformed : public UsageError {
   size_t line;
 };
 
+/// The rows make sense, but not where the table starts.
+class UnclearStart : public Malformed {
+ public:
+  using Malformed::Malformed;
+};
+
 }  // namespace leanwatt::data

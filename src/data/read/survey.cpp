@@ -11,6 +11,8 @@ namespace {
 
 class Profiler {
  public:
+  Profiler() { profile_.counts.emplace(); }
+
   void add(const Cell& cell) {
     if (cell.kind != kind_ && cell.kind != Kind::null) widen(cell.kind);
     const std::string_view text = strip(cell.text);
@@ -22,7 +24,7 @@ class Profiler {
       profile_.longest =
           std::max(profile_.longest, bytes < 10'000 ? bytes : utf16_length(cell.text));
     }
-    if (profile_.distinct < Profile::most_distinct) {
+    if (!count(text) && profile_.distinct < Profile::most_distinct) {
       seen_.insert(std::hash<std::string>{}(fold(text.substr(0, 200))));
       profile_.distinct = seen_.size();
       if (profile_.distinct == Profile::most_distinct) std::unordered_set<size_t>().swap(seen_);
@@ -38,6 +40,18 @@ class Profiler {
 
  private:
   static constexpr size_t words_sampled = 1000;
+
+  /// True if `text` is known to have come before.
+  bool count(std::string_view text) {
+    constexpr size_t most_counted = 256;
+    constexpr size_t longest_counted = 100;
+    auto& counts = profile_.counts;
+    if (!counts) return false;
+    if (const auto found = counts->find(text); found != counts->end()) return ++found->second > 1;
+    counts->emplace(text, 1);
+    if (counts->size() > most_counted || text.size() > longest_counted) counts.reset();
+    return false;
+  }
 
   void widen(Kind other) {
     const auto is_number = [](Kind kind) { return kind == Kind::integer || kind == Kind::real; };

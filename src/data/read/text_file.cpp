@@ -1,7 +1,7 @@
 #include "data/read/text_file.h"
 
 #include <unicode/ucnv.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <array>
@@ -38,7 +38,7 @@ bool ends_lines_as_old_mac(std::string_view text) {
 class TextFile::Decoder {
  public:
   Decoder(const std::string& name, const std::optional<std::string>& said)
-      : name_(name), file_(gzopen(name.c_str(), "rbe"), gzclose) {
+      : name_(name), file_(zng_gzopen(name.c_str(), "rbe"), zng_gzclose) {
     if (!file_) throw UsageError("{} cannot be read.", name);
     refill();
     UErrorCode status = U_ZERO_ERROR;
@@ -72,9 +72,9 @@ class TextFile::Decoder {
   static constexpr size_t block = 1 << 16;
 
   void refill() {
-    const int size = gzread(file_.get(), bytes_.data(), block);
+    const int size = zng_gzread(file_.get(), bytes_.data(), block);
     int code = Z_OK;
-    gzerror(file_.get(), &code);
+    zng_gzerror(file_.get(), &code);
     if (code != Z_OK) {
       throw UsageError("{} is damaged or cut short. Copy or download it again.", name_);
     }

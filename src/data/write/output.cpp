@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <cstring>
 #include <fstream>
@@ -52,19 +52,19 @@ void PendingFile::commit() {
 
 ByteSink::ByteSink(const fs::path& file, bool gzip)
     : folder_(file.parent_path().string()),
-      file_(gzopen(file.c_str(), gzip ? "wb4e" : "wbTe"), gzclose) {
+      file_(zng_gzopen(file.c_str(), gzip ? "wb4e" : "wbTe"), zng_gzclose) {
   if (!file_) throw Error("Writing in {} failed: {}.", folder_, std::strerror(errno));
-  gzbuffer(file_.get(), 1U << 16U);
+  zng_gzbuffer(file_.get(), 1U << 16U);
 }
 
 void ByteSink::write(std::string_view bytes) {
-  if (gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+  if (zng_gzfwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
     throw Error("Writing in {} failed: {}.", folder_, std::strerror(errno));
   }
 }
 
 void ByteSink::close() {
-  if (gzclose(file_.release()) != Z_OK) {
+  if (zng_gzclose(file_.release()) != Z_OK) {
     throw Error("Writing in {} failed: {}.", folder_, std::strerror(errno));
   }
 }

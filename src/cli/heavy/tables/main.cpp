@@ -5,33 +5,12 @@
 #include <ranges>
 
 #include "cli/heavy/table_flags.h"
-#include "data/dataset.h"
+#include "data/census.h"
 #include "data/unicode.h"
 #include "data/write/writer.h"
 
 namespace leanwatt::cli {
 namespace {
-
-struct Census {
-  std::vector<data::Class> classes;
-  size_t without_text = 0;
-  size_t without_label = 0;
-  size_t for_validation = 0;
-};
-
-Census take_census(const data::Dataset& dataset) {
-  Census census;
-  data::ClassCounter counter;
-  const bool has_texts = !dataset.images() && !dataset.roles().text_columns().empty();
-  dataset.each([&](const data::Item& item) {
-    dataset.count_label(item, counter);
-    census.without_text += has_texts && item.text.empty();
-    census.without_label += item.label.empty();
-    census.for_validation += item.part == data::Part::validation;
-  });
-  census.classes = counter.classes();
-  return census;
-}
 
 void show_columns(const data::Table& table, const data::Roles& roles, Json& result) {
   fmt::println("columns:\n{}", data::list_columns(table));
@@ -47,7 +26,7 @@ void show_columns(const data::Table& table, const data::Roles& roles, Json& resu
                                   : "none, or not clear; name its column with --label");
 }
 
-void show_census(const Census& census, Json& result) {
+void show_census(const data::Census& census, Json& result) {
   constexpr size_t most_shown = 50;
   result["classes"] = Json::object();
   for (const auto& [name, count] : census.classes) result["classes"][name] = count;
@@ -77,7 +56,7 @@ class Inspect : public Command {
   int run(const CommonOptions& common) override {
     if (common.json) data::protect_input(path_, *common.json);
     const data::Dataset dataset(path_, options_);
-    const Census census = take_census(dataset);
+    const data::Census census = data::take_census(dataset, options_);
     Json result = {{"format", dataset.format()}, {"rows", dataset.size()}};
     fmt::println("format: {}\n{}: {}", dataset.format(), dataset.images() ? "images" : "rows",
                  dataset.size());
