@@ -13,11 +13,17 @@
 namespace leanwatt::tune {
 namespace {
 
+constexpr int opening_trials = 4;
+/// Stopping loses the state of a trial that cannot pause, so its worth is raised by this.
+constexpr double benefit_of_the_doubt = 0.7;
 /// Once no trial may start, a resting one is trained on only with this chance of a record.
 constexpr double least_chance = 0.05;
-/// Above this share of the energy spent, thinking gives way to the last plan.
+/// Thinking halves its effort above the first share of the energy spent, and above the second it
+/// gives way to the last plan.
+constexpr double modest_share = 0.02;
 constexpr double thinking_share = 0.15;
-constexpr size_t longest_plan = 64;
+/// New trials of one plan lie at least this far apart on some axis.
+constexpr double least_distance = 0.15;
 /// One more result matters less in a long study: a plan serves another job for so many trials.
 constexpr int trials_a_job = 256;
 
@@ -42,11 +48,10 @@ class Auto final : public Scheduler {
   }
 
   std::optional<int> extend(TrialId trial, Random& random) override {
-    if (opening() || hurried()) return extend_by_rank(trial);
+    if (opening() || hurried() || !history_.has_room()) return extend_by_rank(trial);
     deliberate(random);
     const auto own = std::ranges::find(plan_, trial, &Prospect::trial);
-    // Stopping loses the trial's state, so it is given the benefit of the doubt.
-    if (own == plan_.end() || own->worth + 0.7 < plan_.front().worth) {
+    if (own == plan_.end() || own->worth + benefit_of_the_doubt < plan_.front().worth) {
       fresh_ = true;
       return std::nullopt;
     }
@@ -67,12 +72,9 @@ class Auto final : public Scheduler {
   }
 
  private:
-  /// The first trials are spread out, not chosen. There are fewer of them where each is dear.
+  /// The first trials are spread out, not chosen.
   [[nodiscard]] bool opening() const {
-    if (evidence_.trials().size() < 2) return true;
-    if (history_.next_id() >= 8.0) return false;
-    const double training = training_cost(history_).value_or(0);
-    return history_.next_id() < 4.0 || history_.spent().value <= 3.0 * training;
+    return history_.next_id() < opening_trials || evidence_.trials().size() < 2;
   }
 
   [[nodiscard]] bool hurried() const {
@@ -82,15 +84,15 @@ class Auto final : public Scheduler {
 
   /// The fewest epochs that are worth the overhead of a job.
   [[nodiscard]] double least_epochs(const Price& price) const {
-    double overhead = plans_ > 1 ? 2.0 * (history_.thinking() - unplanned_).value / plans_ : 0;
+    double overhead = plans_ > 1 ? 2 * (history_.thinking() - unplanned_).value / plans_ : 0;
     if (history_.options().pausing == Pausing::restart)
-      overhead += 1.0 * typical_costs(history_).resume;
+      overhead += typical_costs(history_).resume / 2;
     return overhead / price.epoch;
   }
 
   /// Near the last epoch, it goes all the way.
   [[nodiscard]] int look_at(double epoch) const {
-    return epoch > 0.7 * history_.horizon() ? Job::open_end : static_cast<int>(epoch);
+    return epoch > 0.75 * history_.horizon() ? Job::open_end : static_cast<int>(epoch);
   }
 
   [[nodiscard]] int first_look(const Price& price) const {
@@ -99,7 +101,7 @@ class Auto final : public Scheduler {
 
   [[nodiscard]] int next_look(TrialId trial, const Price& price) const {
     const double reached = history_.reached(trial);
-    return look_at(std::max(std::ceil(2.0 * reached), reached + least_epochs(price)));
+    return look_at(std::max(2 * reached, reached + least_epochs(price)));
   }
 
   /// The first two trials run a second epoch, which tells start-up and training apart.
@@ -122,7 +124,7 @@ class Auto final : public Scheduler {
       ++peers;
       if (history_.progress(other).merits[history_.report_at(other, epoch)] >= merit) ++better;
     }
-    const bool cheap = 2 * epoch * costs.epoch < 0.25 * costs.startup;
+    const bool cheap = 2 * epoch * costs.epoch < costs.startup / 2;
     const bool good = better <= peers / 4 && (!opening() || epoch * costs.epoch < costs.startup);
     return cheap || good ? std::optional(look_at(2.0 * epoch)) : std::nullopt;
   }
@@ -137,18 +139,19 @@ class Auto final : public Scheduler {
 
   void deliberate(Random& random) {
     if (plans_++ == 0) unplanned_ = history_.thinking();
-    const bool early = plans_ < 12.0;
-    const int steps = plans_ == 1 ? 6 : (early ? 2 : plans_ % int(2.0) == 0);
+    const bool thorough = history_.thinking() <= modest_share * history_.spent();
+    // The kernel's settings start far from the best, and later only follow them.
+    const int steps = plans_ == 1 ? 6 : (plans_ < 12 ? 2 : thorough || plans_ % 2 == 0);
     const Appraiser appraiser(history_, evidence_, process_, steps);
     std::vector<Prospect> prospects = appraiser.started();
-    if (history_.has_room()) prospects.append_range(appraiser.untried(prospects, random));
+    if (history_.has_room()) {
+      prospects.append_range(appraiser.untried(prospects, thorough ? 2 : 1, random));
+    }
     planned_at_ = history_.jobs();
     planned_trials_ = history_.next_id();
     std::erase_if(prospects, [&](const Prospect& prospect) { return !open(prospect); });
     std::ranges::stable_sort(prospects, std::greater{}, &Prospect::worth);
-    if (prospects.size() > longest_plan && history_.options().pausing != Pausing::never) {
-      prospects.resize(longest_plan);
-    }
+    given_.clear();
     plan_.assign(std::move_iterator(prospects.begin()), std::move_iterator(prospects.end()));
   }
 
@@ -160,6 +163,12 @@ class Auto final : public Scheduler {
       if (prospect.trial < planned_trials_) {
         return resumed_trial(history_, prospect.trial, next_look(prospect.trial, prospect.price));
       }
+      const auto twin = [&](const Point& other) {
+        const auto apart = [](double a, double b) { return std::abs(a - b) >= least_distance; };
+        return std::ranges::equal(prospect.point, other, std::not_fn(apart));
+      };
+      if (std::ranges::any_of(given_, twin)) continue;
+      given_.push_back(prospect.point);
       return Job{history_.next_id(), prospect.config, 0, first_look(prospect.price)};
     }
     return std::nullopt;
@@ -171,6 +180,7 @@ class Auto final : public Scheduler {
   GaussianProcess process_;
   /// What the last deliberation found, the worthiest first. It is a cache: a replay has none.
   std::deque<Prospect> plan_;
+  std::vector<Point> given_;
   int64_t planned_at_ = 0;
   TrialId planned_trials_ = 0;
   /// The plan was made to stop a trial, and holds what is to follow.

@@ -14,7 +14,11 @@ namespace {
 /// The earliest trials, which span the space, and the latest are kept whatever they scored.
 constexpr int earliest_kept = 8;
 constexpr int latest_kept = 15;
+constexpr int most_sites = 160;
 constexpr int most_pending = 32;
+/// A score's gap to the best counts, in gaps of the median score, from the first to the second.
+constexpr double least_gap = 0.3;
+constexpr double widest_gap = 30;
 constexpr double crash = -std::numeric_limits<double>::infinity();
 
 /// Spreads out the scores near the top and draws the poor ones together, so that one diverged trial
@@ -26,13 +30,12 @@ void warp(Evidence::Sample& sample) {
   if (finite.empty()) finite.push_back(0);
   const auto [worst, best] = std::ranges::minmax(finite);
   std::erase(finite, best);
-  std::ranges::sort(finite);
   // Halved, so that no difference overflows.
-  const double scale = finite.empty() ? 1 : best / 2 - finite[(finite.size() - 1) * 0.5] / 2;
+  const double scale = finite.empty() ? 1 : std::max(best / 2 - median(finite) / 2, 1e-300);
   const auto warped = [&](double merit) {
     const double gap = merit == crash ? std::max((best / 2 - worst / 2) / scale, 2.0)
-                                      : (best / 2 - merit / 2) / std::max(scale, 1e-300);
-    return -std::log(std::min(gap, 30.0) + 0.3);
+                                      : (best / 2 - merit / 2) / scale;
+    return -std::log(std::min(gap, widest_gap) + least_gap);
   };
   for (double& value : values) value = warped(value);
   const double mean = std::reduce(values.begin(), values.end()) / values.size();
@@ -80,7 +83,7 @@ std::vector<TrialId> Evidence::observe(TrialId trial) {
   int total = 0;
   for (const TrialId id : trials_) total += weight(id);
   std::vector<TrialId> dropped;
-  while (total > 128.0 && trials_.size() > earliest_kept + latest_kept) {
+  while (total > most_sites && trials_.size() > earliest_kept + latest_kept) {
     const auto weakest =
         std::ranges::min_element(trials_.begin() + earliest_kept, trials_.end() - latest_kept, {},
                                  [&](TrialId id) { return standing(id); });

@@ -14,10 +14,12 @@ using Eigen::MatrixXf;
 using Eigen::VectorXf;
 
 /// The kernel's settings, as logarithms. The length scale of each coordinate follows these.
-enum Setting : Index { amplitude, slopes, bends, luck, noise, lengths };
+enum Setting : Index { amplitude, slopes, bends, luck, noise, growth, lengths };
 
 /// The squared distance between two choices of an unordered list. A whole range measures 1.
 constexpr float choice_distance = 0.5F;
+/// The maturity at which differences between trials have the size that the settings state.
+constexpr float pivot = 0.3F;
 /// Keeps the factorisation stable in single precision.
 constexpr float least_noise = 3e-4F;
 
@@ -63,16 +65,17 @@ struct GaussianProcess::Model {
       prior_mean[setting] = std::log(median);
       prior_deviation[setting] = deviation;
     };
-    prior(amplitude, 1.0, 1);
-    prior(slopes, 0.3, 1);
-    prior(bends, 0.3, 1);
-    prior(luck, 0.003, 1.5);
-    prior(noise, 0.003, 1.5);
+    prior(amplitude, 1.2, 1);
+    prior(slopes, 0.15, 1);
+    prior(bends, 0.6, 1);
+    prior(luck, 0.002, 1.5);
+    prior(growth, 2.2, 0.5);
+    prior(noise, 0.001, 1.5);
     for (Index i = 0; i < dimensions; ++i) {
-      prior(lengths + i, 1.0 * std::sqrt(dimensions / 7.0), 0.7);
+      prior(lengths + i, 0.85 * std::sqrt(dimensions / 7.0), 0.7);
       if (!axes[i].ordered()) caps[i] = choice_distance;
     }
-    prior(lengths + dimensions, 1.5, 0.5);
+    prior(lengths + dimensions, 2.2, 0.5);
     settings = prior_mean;
     strides = 0.2F * prior_deviation;
     last_gradient = ArrayXf::Zero(settings.size());
@@ -125,27 +128,41 @@ struct GaussianProcess::Model {
     return p;
   }
 
-  /// The constant and the rise with maturity have wide, fixed priors.
+  /// Differences between trials grow as they mature.
+  [[nodiscard]] ArrayXf spreads(const Rows& rows) const {
+    return (settings[growth] * (rows.coordinates.col(dimensions) - pivot)).exp();
+  }
+
+  /// The kernel, but for the spreads and the common curve.
+  [[nodiscard]] ArrayXXf differences(const Parts& p) const {
+    return value(amplitude) * p.matern() + value(slopes) * p.slopes + value(bends) * p.bends +
+           value(luck) * p.luck;
+  }
+
+  /// The curve that all trials share has a wide, fixed prior.
   [[nodiscard]] MatrixXf covariance(const Rows& rows, const Parts& p) const {
-    MatrixXf k = value(amplitude) * p.matern() + value(slopes) * p.slopes + value(bends) * p.bends +
-                 value(luck) * p.luck + 1;
-    k.noalias() += 4 * data.coordinates.col(dimensions).matrix() *
-                   rows.coordinates.col(dimensions).matrix().transpose();
+    ArrayXXf k = differences(p);
+    const ArrayXf ours = spreads(data);
+    const ArrayXf theirs = spreads(rows);
+    for (Index row = 0; row < k.cols(); ++row) {
+      k.col(row) = k.col(row) * ours * theirs[row] + 1 +
+                   4 * rows.coordinates(row, dimensions) * data.coordinates.col(dimensions);
+    }
     return k;
   }
 
   [[nodiscard]] ArrayXf variances(const Rows& rows) const {
     const float choices = (caps < 1).count() * choice_distance / 2;
-    return value(amplitude) + value(luck) * float(1.0) + value(noise) * float(0.0) + 1 +
-           value(slopes) * (rows.slopes.rowwise().squaredNorm().array() + choices) +
-           value(bends) * rows.bends.rowwise().squaredNorm().array() +
-           4 * rows.coordinates.col(dimensions).square();
+    const ArrayXf own = value(amplitude) + value(luck) + value(noise) +
+                        value(slopes) * (rows.slopes.rowwise().squaredNorm().array() + choices) +
+                        value(bends) * rows.bends.rowwise().squaredNorm().array();
+    return own * spreads(rows).square() + 1 + 4 * rows.coordinates.col(dimensions).square();
   }
 
   Parts factorise() {
     Parts p = parts(data);
     MatrixXf k = covariance(data, p);
-    k.diagonal().array() += value(noise);
+    k.diagonal().array() += value(noise) * spreads(data).square();
     float jitter = least_noise;
     do {
       k.diagonal().array() += jitter;
@@ -159,11 +176,16 @@ struct GaussianProcess::Model {
     const Parts p = factorise();
     const MatrixXf inverse = factor.solve(MatrixXf::Identity(values.size(), values.size()));
     const VectorXf weights = inverse * values;
-    const ArrayXXf pull = (weights * weights.transpose() - inverse) / 2;
+    const VectorXf spread = spreads(data);
+    const ArrayXXf pull =
+        (weights * weights.transpose() - inverse).cwiseProduct(spread * spread.transpose()) / 2;
     ArrayXf g = ArrayXf::Zero(settings.size());
-    g.head(lengths) << (pull * p.matern()).sum(), (pull * p.slopes).sum(), (pull * p.bends).sum(),
+    g.head(growth) << (pull * p.matern()).sum(), (pull * p.slopes).sum(), (pull * p.bends).sum(),
         (pull * p.luck).sum(), pull.matrix().trace();
-    g.head(lengths) *= settings.head(lengths).exp();
+    g.head(growth) *= settings.head(growth).exp();
+    const ArrayXf shares =
+        (pull * differences(p)).rowwise().sum() + value(noise) * pull.matrix().diagonal().array();
+    g[growth] = 2 * (shares * (data.coordinates.col(dimensions) - pivot)).sum();
     const ArrayXXf stretch = value(amplitude) * 5 / 3 * pull * (1 + p.radius) * p.decay;
     for (Index row = 0; row < values.size(); ++row) {
       for (Index i = 0; i <= dimensions; ++i) {
@@ -194,8 +216,8 @@ GaussianProcess::~GaussianProcess() = default;
 void GaussianProcess::fit(std::span<const Site> sites, std::span<const double> values, int steps) {
   Model& m = *model_;
   const Index known = std::ssize(values);
-  const VectorXf y = Eigen::Map<const Eigen::VectorXd>(values.data(), known).cast<float>();
   m.data = m.embed(sites.first(known));
+  const VectorXf y = Eigen::Map<const Eigen::VectorXd>(values.data(), known).cast<float>();
   for (int step = 0; step < steps; ++step) m.ascend(y);
   if (sites.size() > values.size()) m.data = m.embed(sites);
   m.factorise();

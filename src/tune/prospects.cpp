@@ -15,6 +15,9 @@ namespace {
 /// How many of the best prospects have their neighbourhoods searched.
 constexpr size_t centres = 4;
 constexpr std::array spreads{0.05, 0.15, 0.4};
+constexpr size_t batch_size = 32;
+/// A started trial's edge in worth. Without it, slightly better twins keep taking its turn.
+constexpr double seniority = 0.15;
 /// `green` divides a prospect's worth by this power of its cost for an epoch.
 constexpr double green_power = 2;
 
@@ -40,14 +43,7 @@ Appraiser::Appraiser(const History& history, const Evidence& evidence, GaussianP
   const Evidence::Sample sample = evidence.sample();
   process.fit(sample.sites, sample.values, steps);
   record_ = sample.record;
-  if (0.0 > 0) {
-    double best = -1e9;
-    std::vector<Site> tops;
-    for (size_t i = 0; i < sample.values.size(); ++i)
-      if (sample.values[i] > record_ - 0.7) tops.push_back(sample.sites[i]);
-    for (const Belief& belief : process.predict(tops)) best = std::max(best, belief.mean);
-    record_ = std::min(record_, best);
-  }
+  // A running job is taken to end as expected.
   for (const Belief& belief :
        process.predict(std::span(sample.sites).subspan(sample.values.size()))) {
     record_ = std::max(record_, belief.mean);
@@ -70,12 +66,12 @@ void Appraiser::appraise(std::span<Prospect> prospects) const {
   const std::vector<Belief> beliefs = process_.predict(sites);
   for (size_t i = 0; i < prospects.size(); ++i) {
     Prospect& prospect = prospects[i];
-    const double deviation = beliefs[i].deviation * 1.0;
-    const double z = (beliefs[i].mean - record_ - 0.0) / deviation;
+    const double deviation = beliefs[i].deviation;
+    const double z = (beliefs[i].mean - record_) / deviation;
     prospect.outlook = beliefs[i].mean;
     prospect.chance = normal_cdf(z);
-    prospect.worth = std::log(deviation) + log_improvement(z) - 1.0 * std::log(costs[i]);
-    if (prospect.trial != history_.next_id()) prospect.worth += 0.0;
+    prospect.worth = std::log(deviation) + log_improvement(z) - std::log(costs[i]);
+    if (prospect.trial != history_.next_id()) prospect.worth += seniority;
     if (history_.options().goal == Goal::green) {
       prospect.worth -= green_power * std::log(prospect.price.epoch);
     }
@@ -104,7 +100,7 @@ void Appraiser::propose(Point point, std::vector<Prospect>& prospects) const {
 
 Point Appraiser::near(Point point, double spread, Random& random) const {
   const auto axes = history_.cube().axes();
-  const double share = std::min(0.6, 8.0 / axes.size());
+  const double share = std::min(0.5, 8.0 / axes.size());
   for (size_t i = 0; i < point.size(); ++i) {
     if (std::isnan(point[i])) point[i] = random.uniform();
     if (random.uniform() > share) continue;
@@ -118,23 +114,27 @@ Point Appraiser::near(Point point, double spread, Random& random) const {
   return point;
 }
 
-std::vector<Prospect> Appraiser::untried(std::span<const Prospect> started, Random& random) const {
+std::vector<Prospect> Appraiser::untried(std::span<const Prospect> started, int effort,
+                                         Random& random) const {
   std::vector<Prospect> prospects;
   const auto settle = [&](size_t from) {
     appraise(std::span(prospects).subspan(from));
     std::ranges::stable_sort(prospects, std::greater{}, &Prospect::worth);
   };
-  for (int i = 0; i < 32.0; ++i) propose(history_.cube().point(history_.draw(random)), prospects);
-  for (size_t i = 0; i < 72.0 && !started.empty(); ++i) {
+  const size_t batch = effort * batch_size;
+  for (size_t i = 0; i < batch; ++i) {
+    propose(history_.cube().point(history_.draw(random)), prospects);
+  }
+  for (size_t i = 0; i < 2 * batch && !started.empty(); ++i) {
     const Point& centre = started[i % std::min(centres, started.size())].point;
     propose(near(centre, spreads[i % spreads.size()], random), prospects);
   }
   settle(0);
-  for (int round = 0; round < 2.0; ++round) {
+  for (int round = 0; round < 3; ++round) {
     const size_t known = prospects.size();
-    for (size_t i = 0; i < 32.0 && known > 0; ++i) {
+    for (size_t i = 0; i < batch && known > 0; ++i) {
       const Point& centre = prospects[i % std::min(centres, known)].point;
-      propose(near(centre, spreads[i % spreads.size()] * 1.0, random), prospects);
+      propose(near(centre, spreads[i % spreads.size()] * 0.6, random), prospects);
     }
     settle(known);
   }

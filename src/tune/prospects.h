@@ -32,7 +32,8 @@ class Appraiser {
   /// The evidence's trials that have not failed, the best outlook first.
   [[nodiscard]] std::vector<Prospect> started() const;
   /// Untried configurations, at random and near the first of `started`; the worthiest first.
-  [[nodiscard]] std::vector<Prospect> untried(std::span<const Prospect> started,
+  /// Their number goes with `effort`.
+  [[nodiscard]] std::vector<Prospect> untried(std::span<const Prospect> started, int effort,
                                               Random& random) const;
 
  private:

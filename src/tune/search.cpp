@@ -26,7 +26,7 @@ class SpreadSampler final : public Sampler {
   explicit SpreadSampler(const History& history) : history_(history) {}
 
   std::optional<Config> propose(Random& random) override {
-    constexpr int block = 7;
+    constexpr int block = 3;
     const int index = history_.next_id() - static_cast<int>(history_.options().starts.size()) - 1;
     Point point(history_.cube().axes().size(), 0.5);
     Random order(history_.options().seed, ~static_cast<uint64_t>(index / block));
