@@ -33,7 +33,7 @@ class Auto final : public Scheduler {
       : history_(history),
         opening_(std::move(sampler)),
         evidence_(history),
-        process_(history.cube().axes()) {}
+        process_(history.cube().axes(), 1.0 * history.horizon() / evidence_.first_look()) {}
 
   std::optional<Job> next(Random& random) override {
     if (history_.has_room() && (history_.next_start() || opening())) {

@@ -60,7 +60,7 @@ struct GaussianProcess::Model {
   /// The values, through the inverse of the factor.
   VectorXf whitened;
 
-  explicit Model(std::span<const Axis> space) : axes(space) {
+  Model(std::span<const Axis> space, double epochs) : axes(space) {
     const auto prior = [&](Index setting, double median, double deviation) {
       prior_mean[setting] = std::log(median);
       prior_deviation[setting] = deviation;
@@ -75,7 +75,8 @@ struct GaussianProcess::Model {
       prior(lengths + i, 0.85 * std::sqrt(dimensions / 7.0), 0.7);
       if (!axes[i].ordered()) caps[i] = choice_distance;
     }
-    prior(lengths + dimensions, 2.2, 0.5);
+    // The longer the training, the less its first epoch tells of its last.
+    prior(lengths + dimensions, 5.5 / std::log(1 + epochs), 0.5);
     settings = prior_mean;
     strides = 0.2F * prior_deviation;
     last_gradient = ArrayXf::Zero(settings.size());
@@ -209,8 +210,8 @@ struct GaussianProcess::Model {
   }
 };
 
-GaussianProcess::GaussianProcess(std::span<const Axis> axes)
-    : model_(std::make_unique<Model>(axes)) {}
+GaussianProcess::GaussianProcess(std::span<const Axis> axes, double epochs)
+    : model_(std::make_unique<Model>(axes, epochs)) {}
 GaussianProcess::~GaussianProcess() = default;
 
 void GaussianProcess::fit(std::span<const Site> sites, std::span<const double> values, int steps) {

@@ -27,7 +27,8 @@ struct Belief {
 /// kernel with a length scale for each parameter, trends, each trial's own luck, and noise.
 class GaussianProcess {
  public:
-  explicit GaussianProcess(std::span<const Axis> axes);
+  /// A whole training is `epochs` times as long as the first look at a trial.
+  GaussianProcess(std::span<const Axis> axes, double epochs);
   ~GaussianProcess();
 
   /// Conditions on `values` at the first sites. Any further sites have results on their way: they

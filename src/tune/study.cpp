@@ -31,7 +31,7 @@ struct Study::State {
   std::unique_ptr<Scheduler> scheduler;
   /// Trials at rest short of the epoch that they are due at. They go before anything else.
   std::set<TrialId> unfinished;
-  /// The answer to the next ask, where end() had to look ahead. Any change voids it.
+  /// The answer to the next ask, kept so that ask() and end() agree. Any change voids it.
   std::optional<std::optional<Job>> foreseen;
 
   State(Space space, Options options)
@@ -135,7 +135,8 @@ std::optional<Job> Study::ask() {
   State& s = *state_;
   if (std::ssize(s.history.running()) >= options().workers) return std::nullopt;
   if (s.stopping.reached(s.history)) return std::nullopt;
-  auto job = s.foreseen ? *s.foreseen : s.plan();
+  if (!s.foreseen) s.foreseen = s.plan();
+  auto job = *s.foreseen;
   if (job) s.start(*job);
   return job;
 }

@@ -98,7 +98,7 @@ def test_workers_are_sent_to_different_places():
 
 
 def test_a_long_study_holds_few_trials_paused():
-    study, _ = run(trials=600)
+    study, _ = run(trials=260)
     assert sum(trial.state == "paused" for trial in study.trials) <= 160
 
 

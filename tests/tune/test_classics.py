@@ -1,6 +1,7 @@
 """HyperBand, BOHB, PBT, ASHA and grid, against their papers."""
 
 import itertools
+import random
 import statistics
 from collections import Counter
 
@@ -84,7 +85,7 @@ def test_bohb_models_from_2d_plus_2_results():
         return [t.params for t in line(algorithm=algorithm, trials=5, seed=seed)[0].trials]
 
     pairs = [(configs("bohb", seed), configs("hyperband", seed)) for seed in range(3)]
-    assert all(bohb[:4] == random[:4] and bohb[4] != random[4] for bohb, random in pairs)
+    assert all(bohb[:4] == plain[:4] and bohb[4] != plain[4] for bohb, plain in pairs)
 
 
 def test_pbt_replaces_the_bottom_fifth_with_copies_of_the_top_fifth():
@@ -97,13 +98,15 @@ def test_pbt_replaces_the_bottom_fifth_with_copies_of_the_top_fifth():
 
 def test_pbt_scales_by_a_fifth_and_keeps_shapes():
     space = {"x": lw.Float(1, 1000), "n": lw.Int(1, 4), "width": lw.Int(1, 99, shape=True)}
-    study, _ = line(space, algorithm="pbt", population=20, max_epochs=30, trials=130)
+    rng = random.Random(0)
+    options = {"algorithm": "pbt", "population": 20, "max_epochs": 30, "trials": 130}
+    study, _ = run(space, lambda *_: rng.random(), lambda _: 1, **options)
     trials = study.trials
     pairs = [(trials[t.parent].params, t.params) for t in trials if t.parent is not None]
     assert all(old["width"] == new["width"] for old, new in pairs)
     assert all(1 <= new["x"] <= 1000 and 1 <= new["n"] <= 4 for _, new in pairs)
     scaled = [
-        new["x"] == 1000 or abs(new["x"] / old["x"] - 1) == pytest.approx(0.2, abs=1e-3)
+        new["x"] == 1000 or abs(new["x"] - old["x"]) == pytest.approx(old["x"] / 5, abs=0.01)
         for old, new in pairs
     ]
     assert 0.6 < statistics.mean(scaled) < 0.9  # a quarter are drawn afresh
