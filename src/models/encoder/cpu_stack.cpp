@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "models/common/parallel.h"
 #include "models/encoder/cpu_layer.h"
+#include "models/encoder/kernels/balance.h"
 #include "models/encoder/kernels/int16.h"
 #include "models/encoder/kernels/int8.h"
 #include "models/encoder/stack.h"
@@ -41,14 +42,12 @@ class CpuStack : public Stack {
   [[nodiscard]] size_t tokens_a_pass() const override { return 1024; }
 
   [[nodiscard]] at::Tensor infer(const at::Tensor& tokens, const Pass& pass) const override {
-    thread_local Arena arena;
     Matrix x = matrix_of(tokens);
     for (int64_t index = 0; index < config_->layers; ++index) {
-      arena.reset(x.rows * CpuLayer::floats_a_token(*config_, false), 1);
       const auto apply = [&](Part part, const Matrix& from, const Matrix& to) {
         project(index, part, from, to);
       };
-      x = CpuLayer(*config_, layers_[index], index, pass).forward(x, apply, arena);
+      x = infer_layer(index, x, pass, apply);
     }
     return pass.first_only ? tensor_of(x).clone() : tokens;
   }
@@ -81,6 +80,13 @@ class CpuStack : public Stack {
   }
 
  protected:
+  Matrix infer_layer(int64_t index, const Matrix& input, const Pass& pass,
+                     CpuLayer::Project apply) const {
+    thread_local Arena arena;
+    arena.reset(input.rows * CpuLayer::floats_a_token(*config_, false), 1);
+    return CpuLayer(*config_, layers_[index], index, pass).forward(input, apply, arena);
+  }
+
   virtual void project(int64_t index, Part part, const Matrix& input, const Matrix& output) const {
     const Module& linear = layers_[index][part];
     at::Tensor result = tensor_of(output);
@@ -97,16 +103,33 @@ class CpuStack : public Stack {
   Matrix slopes_;
 };
 
+/// The keys' factors serve the values and queries too, which share their input.
+std::vector<float> balance(const Layer& layer, Part part, const Matrix& sample) {
+  std::vector weights{matrix_of(layer[part].weight)};
+  if (part == key) {
+    weights.insert(weights.end(), {matrix_of(layer[value].weight), matrix_of(layer[query].weight)});
+  }
+  // Which of the GELU's outputs are large differs from text to text.
+  return balancing_factors(part == down ? sample.some_rows(0, 0) : sample, weights);
+}
+
 class Int8Stack final : public CpuStack {
  public:
-  Int8Stack(const Config& config, LayerSource source) : CpuStack(config, {}) {
-    for (int64_t index = 0; index < config_->layers; ++index) {
+  Int8Stack(const Config& config, LayerSource source, const at::Tensor& sample, const Pass& pass)
+      : CpuStack(config, {}) {
+    for (int64_t index = 0; index < config.layers; ++index) {
       Layer& layer = layers_.emplace_back(source(index));
       auto& rounded = rounded_.emplace_back();
-      for (const Part part : {key, value, query, mix, up, down}) {
+      // Each part is rounded when the sample reaches it.
+      const auto apply = [&](Part part, const Matrix& input, const Matrix& output) {
+        auto& [factors, weights] = rounded[part];
+        factors =
+            part == value || part == query ? rounded[key].factors : balance(layer, part, input);
         const Module linear = std::move(layer[part]);
-        rounded[part].emplace(matrix_of(linear.weight), linear.bias.const_data_ptr<float>());
-      }
+        weights.emplace(matrix_of(linear.weight), linear.bias.const_data_ptr<float>(), factors);
+        project(index, part, input, output);
+      };
+      infer_layer(index, matrix_of(sample), pass, apply);
     }
   }
 
@@ -117,16 +140,22 @@ class Int8Stack final : public CpuStack {
   }
 
  private:
+  struct Rounded {
+    std::vector<float> factors;
+    std::optional<Int8Linear> weights;
+  };
+
   void project(int64_t index, Part part, const Matrix& input, const Matrix& output) const override {
-    thread_local Int8Input rounded;
+    thread_local Int8Input numbers;
     thread_local const float* source = nullptr;
+    const auto& [factors, weights] = rounded_[index][part];
     const bool same_as_keys = (part == value || part == query) && input.data == source;
-    if (!same_as_keys) rounded.assign(input);
+    if (!same_as_keys) numbers.assign(input, factors);
     source = input.data;
-    rounded_[index][part]->apply(rounded, output);
+    weights->apply(numbers, output);
   }
 
-  std::vector<std::array<std::optional<Int8Linear>, part_count>> rounded_;
+  std::vector<std::array<Rounded, part_count>> rounded_;
 };
 
 }  // namespace
@@ -135,8 +164,9 @@ std::unique_ptr<Stack> make_cpu_stack(const Config& config, std::vector<Layer> l
   return std::make_unique<CpuStack>(config, std::move(layers));
 }
 
-std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source) {
-  return std::make_unique<Int8Stack>(config, source);
+std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source,
+                                       const at::Tensor& sample, const Pass& pass) {
+  return std::make_unique<Int8Stack>(config, source, sample, pass);
 }
 
 }  // namespace leanwatt::models::encoder

@@ -31,6 +31,12 @@ void for_passes(const std::vector<Batch>& passes, c10::Device device,
   });
 }
 
+at::Tensor embedded(const Encoder& encoder, const Pass& pass) {
+  const at::Tensor& table = encoder.embeddings.words.weight;
+  return embed(encoder.model->config(), encoder.embeddings,
+               table.index_select(0, indices(pass.ids, encoder.device)), pass);
+}
+
 class Classifier final : public Predictor {
  public:
   Classifier(const ModelFiles& files, const PredictOptions& options)
@@ -60,7 +66,7 @@ Encoder::Encoder(const ModelFiles& files, Device wanted, Precision precision)
       at::TensorOptions(device).dtype(fastest && !device.is_cpu() ? at::kHalf : at::kFloat);
   embeddings = model->embeddings(options);
   if (fastest && has_kernels(device)) {
-    stack = make_int8_stack(model->config(), [&](int64_t index) {
+    round_layers([&](int64_t index) {
       model->release_memory();
       return model->layer(index, options);
     });
@@ -84,8 +90,7 @@ std::vector<float> Encoder::read(std::span<const std::string> texts, bool first_
     for_passes(split_by_tokens(tokens, all, stack->tokens_a_pass()), device, [&](const Batch& own) {
       Pass pass(model->config(), tokens, own);
       pass.first_only = first_only;
-      const at::Tensor words = embeddings.words.weight.index_select(0, indices(pass.ids, device));
-      const at::Tensor read = stack->infer(embed(model->config(), embeddings, words, pass), pass);
+      const at::Tensor read = stack->infer(embedded(*this, pass), pass);
       const at::Tensor result = finish(read.to(at::kFloat), pass).cpu().contiguous();
       for (const float* row = result.const_data_ptr<float>(); const size_t index : own) {
         std::copy_n(std::exchange(row, row + width), width, &rows[(done + index) * width]);
@@ -101,6 +106,17 @@ std::vector<float> Encoder::classify(const Head& head, const data::Examples& exa
               [&](const at::Tensor& firsts, const Pass& /*pass*/) {
                 return logits(model->config(), head, firsts, 0).softmax(1);
               });
+}
+
+void Encoder::round_layers(LayerSource source) {
+  // The huge features are the same few in every text, and largest at marks and special tokens.
+  const c10::NoGradGuard inference;
+  const std::vector<std::string> texts{
+      "The council met on 12 March, and didn't agree. Prices (up 4%) were the cause; who pays?",
+      "what a lovely day!! Danke, bis morgen. 今天天气很好。"};
+  Pass pass(model->config(), encode_all(model->tokenizer(), texts, max_length), {0, 1});
+  pass.first_only = false;
+  stack = make_int8_stack(model->config(), source, embedded(*this, pass), pass);
 }
 
 Head Encoder::stored_head() const {

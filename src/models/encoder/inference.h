@@ -24,6 +24,9 @@ struct Encoder {
   /// The probability of each class, for each text.
   [[nodiscard]] std::vector<float> classify(const Head& head, const data::Examples& examples) const;
 
+  /// Makes the stack an int8 one. Needs has_kernels().
+  void round_layers(LayerSource source);
+
   /// The head that the model's files hold.
   [[nodiscard]] Head stored_head() const;
 
@@ -31,7 +34,7 @@ struct Encoder {
   std::shared_ptr<const Pretrained> model;
   size_t max_length;
   Embeddings embeddings;
-  /// Empty in int8.
+  /// Empty if it was loaded in int8.
   std::vector<Layer> layers;
   std::shared_ptr<Stack> stack;
 };

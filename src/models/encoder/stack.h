@@ -37,8 +37,10 @@ std::unique_ptr<Stack> make_aten_stack(const Config& config, std::vector<Layer> 
 std::unique_ptr<Stack> make_cpu_stack(const Config& config, std::vector<Layer> layers);
 /// Gives a layer in fp32, by its index.
 using LayerSource = c10::function_ref<Layer(int64_t)>;
-/// For inference alone. It holds one layer's linear weights at a time. Needs has_kernels().
-std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source);
+/// For inference alone. It holds one layer's linear weights at a time. It learns which features are
+/// huge from `sample`, the tokens of a pass that wants them all. Needs has_kernels().
+std::unique_ptr<Stack> make_int8_stack(const Config& config, LayerSource source,
+                                       const at::Tensor& sample, const Pass& pass);
 
 /// A copy of `values`.
 at::Tensor indices(std::span<const int64_t> values, c10::Device device);

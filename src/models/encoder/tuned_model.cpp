@@ -3,6 +3,7 @@
 #include <ATen/ops/zeros.h>
 
 #include <algorithm>
+#include <numbers>
 #include <ranges>
 
 #include "models/weights/tensors.h"
@@ -44,15 +45,24 @@ Head starting_head(const Encoder& encoder, const std::vector<std::string>& class
   }
   const auto options = at::TensorOptions(encoder.device).dtype(at::kFloat);
   Random random(seed, stream_of_weights);
-  const auto fresh = [&](std::string_view name, int64_t outputs) -> Module {
-    const double bound = 0.02 * std::sqrt(3);  // transformers' standard deviation of 0.02
-    return {std::string(name), random_uniform({outputs, config.width}, bound, random).to(options),
-            at::zeros({outputs}, options)};
+  const auto fresh = [&](std::string_view name, int64_t outputs, double deviation) -> Module {
+    const at::Tensor weight =
+        random_uniform({outputs, config.width}, deviation * std::numbers::sqrt3, random);
+    return {std::string(name), weight.to(options), at::zeros({outputs}, options)};
   };
-  const std::string_view hidden = config.family->head_hidden;
-  return {model.has(hidden) ? model.module(hidden, {config.width, config.width}, options)
-                            : fresh(hidden, config.width),
-          fresh(config.family->head_output, std::ssize(classes))};
+  const Family& family = *config.family;
+  const double usual = 0.02;  // as in transformers
+  if (model.has(family.head_hidden)) {
+    const Module hidden = model.module(family.head_hidden, {config.width, config.width}, options);
+    const bool was_trained = hidden.bias.any().item<bool>();
+    if (was_trained) return {hidden, fresh(family.head_output, std::ssize(classes), usual)};
+  }
+  // Sentence encoders such as MiniLM never trained their pooler. From weights of the usual size,
+  // their logits take more steps to grow than a small data set has.
+  const bool bold = family.kind == Family::Kind::bert;
+  const double even = 1 / std::sqrt(config.width);
+  return {fresh(family.head_hidden, config.width, bold ? 2 * even : usual),
+          fresh(family.head_output, std::ssize(classes), bold ? even : usual)};
 }
 
 }  // namespace
@@ -102,9 +112,7 @@ void TunedModel::add_gradients(const Batch& some, const Words& words, const Drop
 std::vector<float> TunedModel::predict(const data::Examples& examples) {
   publish_words();
   Encoder fast = encoder_;
-  if (has_kernels(device())) {
-    fast.stack = make_int8_stack(fast.model->config(), [&](int64_t i) { return fast.layers[i]; });
-  }
+  if (has_kernels(device())) fast.round_layers([&](int64_t index) { return fast.layers[index]; });
   return fast.classify(head_, examples);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "models/common/matrix.h"
@@ -37,7 +38,8 @@ struct alignas(64) Panel {
 /// The input of one or more Int8Linear. It keeps its memory from one assignment to the next.
 class Int8Input {
  public:
-  void assign(const Matrix& input);
+  /// `factors` are the balancing_factors() of the layers that will take it.
+  void assign(const Matrix& input, std::span<const float> factors);
 
  private:
   friend class Int8Linear;
@@ -48,8 +50,8 @@ class Int8Input {
 /// of the input alone.
 class Int8Linear {
  public:
-  /// `weight` has a row for each output. Neither argument is needed afterwards.
-  Int8Linear(const Matrix& weight, const float* bias);
+  /// `weight` has a row for each output. No argument is needed afterwards.
+  Int8Linear(const Matrix& weight, const float* bias, std::span<const float> factors);
 
   /// output = input weight' + bias
   void apply(const Int8Input& input, const Matrix& output) const;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "models/common/parallel.h"
@@ -26,12 +27,20 @@ Floats neighbours(Floats x) { return __builtin_shufflevector(x, x, 1, 0, 3, 2, 5
 Floats other_pair(Floats x) { return __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5); }
 Floats other_half(Floats x) { return __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3); }
 
-/// The numbers of run `index` of a row, and then zeros.
-const float* run_of(const Matrix& matrix, int64_t row, int64_t index, float* spare) {
-  const int64_t count = matrix.columns - index * run;
-  if (count >= run) return matrix.at(row, index * run);
-  std::fill(std::copy_n(matrix.at(row, index * run), count, spare), spare + run, 0.0F);
-  return spare;
+/// Calls `body(row, numbers)` on all threads, with each row times `factors`, and then zeros up to a
+/// whole run.
+void for_rows(const Matrix& matrix, std::span<const float> factors, const auto& body) {
+  for_ranges(matrix.rows, matrix.columns, [&](int64_t first, int64_t end) {
+    std::vector<float> kept(matrix.columns + run);
+    vectorized([&, numbers = kept.data(), factor = factors.data(), count = matrix.columns] {
+      for (int64_t row = first; row < end; ++row) {
+        const float* given = matrix.at(row);
+#pragma omp simd
+        for (int64_t i = 0; i < count; ++i) numbers[i] = given[i] * factor[i];
+        body(row, numbers);
+      }
+    });
+  });
 }
 
 /// The finest scale that keeps a run within the limits. NaN if it holds one.
@@ -64,16 +73,15 @@ void round_run(const float* numbers, float scale, uint8_t* bytes) {
 }
 
 /// Gives the scale of one output's weights, and puts them into `column` of `panels`.
-float pack(const Matrix& weight, int64_t row, int64_t runs, Panel* panels, int64_t column) {
-  float spare[run];
+float pack(const float* weights, int64_t runs, Panel* panels, int64_t column) {
   float scale = 0;
   for (int64_t index = 0; index < runs; ++index) {
-    const float needed = scale_of<true>(run_of(weight, row, index, spare));
+    const float needed = scale_of<true>(weights + index * run);
     if (needed > scale || std::isnan(needed)) scale = needed;
   }
   for (int64_t index = 0; index < runs; ++index) {
     uint8_t bytes[run];
-    round_run(run_of(weight, row, index, spare), scale, bytes);
+    round_run(weights + index * run, scale, bytes);
     int first_pairs = 0, second_pairs = 0;
 #pragma omp simd reduction(+ : first_pairs, second_pairs)
     for (int i = 0; i < run; i += 4) {
@@ -91,42 +99,31 @@ float pack(const Matrix& weight, int64_t row, int64_t runs, Panel* panels, int64
 
 }  // namespace
 
-void Int8Input::assign(const Matrix& input) {
+void Int8Input::assign(const Matrix& input, std::span<const float> factors) {
   const int64_t runs = (input.columns + run - 1) / run;
   const int64_t strips = (input.rows + tile_rows - 1) / tile_rows;
   if (std::ssize(tiles_) < strips * runs) tiles_.resize(strips * runs);
-  for_ranges(input.rows, input.columns, [&](int64_t first, int64_t end) {
-    vectorized([&] {
-      float spare[run];
-      for (int64_t row = first; row < end; ++row) {
-        Tile* tiles = &tiles_[row / tile_rows * runs];
-        const int64_t line = row % tile_rows;
-        for (int64_t index = 0; index < runs; ++index) {
-          tiles[index].scales[line] = scale_of<false>(run_of(input, row, index, spare));
-        }
-        for (int64_t index = 0; index < runs; ++index) {
-          Tile& tile = tiles[index];
-          round_run(run_of(input, row, index, spare), tile.scales[line], tile.bytes[line]);
-        }
-      }
-    });
+  for_rows(input, factors, [&](int64_t row, const float* numbers) {
+    Tile* tiles = &tiles_[row / tile_rows * runs];
+    const int64_t line = row % tile_rows;
+    for (int64_t i = 0; i < runs; ++i) tiles[i].scales[line] = scale_of<false>(numbers + i * run);
+    for (int64_t i = 0; i < runs; ++i) {
+      round_run(numbers + i * run, tiles[i].scales[line], tiles[i].bytes[line]);
+    }
   });
 }
 
-Int8Linear::Int8Linear(const Matrix& weight, const float* bias)
+Int8Linear::Int8Linear(const Matrix& weight, const float* bias, std::span<const float> factors)
     : runs_((weight.columns + run - 1) / run), bias_(bias, bias + weight.rows) {
   // The widest kernel takes two panels at a time.
   const int64_t panels = (weight.rows + 2 * panel_columns - 1) / (2 * panel_columns) * 2;
   panels_.resize(panels * runs_);
   scales_.resize(panels * panel_columns);
   bias_.resize(panels * panel_columns);
-  for_ranges(weight.rows, weight.columns, [&](int64_t first, int64_t end) {
-    vectorized([&] {
-      for (int64_t row = first; row < end; ++row) {
-        Panel* own = &panels_[row / panel_columns * runs_];
-        scales_[row] = pack(weight, row, runs_, own, row % panel_columns);
-      }
-    });
+  std::vector<float> inverses(factors.begin(), factors.end());
+  for (float& factor : inverses) factor = 1 / factor;
+  for_rows(weight, inverses, [&](int64_t row, const float* numbers) {
+    scales_[row] = pack(numbers, runs_, &panels_[row / panel_columns * runs_], row % panel_columns);
   });
 }
 
