@@ -76,6 +76,14 @@ def test_a_table_without_rows_gives_a_header(model):
     assert Path("p.tsv").read_text() == "text\tprediction\tconfidence\n"
 
 
+def test_a_table_without_a_header_gets_one(model):
+    save("t.csv", delimited([(i, label, text) for i, (text, label) in enumerate(reviews(9))]))
+    leanwatt("predict", model, "t.csv", "--out", "p.csv")
+    written = read_csv("p.csv")
+    assert list(written[0]) == ["column_1", "label", "text", "prediction", "confidence"]
+    assert len(written) == 9
+
+
 def test_a_mistake_is_named_and_overwrites_nothing(model):
     def refusal(*arguments):
         return leanwatt("predict", *arguments, status=2).stderr

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -43,7 +44,7 @@ bool unescape_json(std::string& text) {
   size_t size = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const size_t plain = std::min(rest.find('\\'), rest.size());
-    std::char_traits<char>::move(&text[size], rest.data(), plain);
+    std::memmove(&text[size], &rest.front(), plain);
     size += plain;
     rest.remove_prefix(plain);
     if (rest.empty()) break;

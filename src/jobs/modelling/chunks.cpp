@@ -12,11 +12,26 @@ namespace {
 
 constexpr size_t most_rows = 4096;
 constexpr size_t most_bytes = 16 << 20;
+/// Some seconds of an encoder's work, so that progress shows and Ctrl-C is heard.
+constexpr size_t most_text_bytes = 256 << 10;
 
 using Visit = std::function<void(Chunk&)>;
 
 bool has_labels(const data::ImageSet& images) {
   return std::ranges::any_of(images.entries, [](auto& entry) { return !entry.label.empty(); });
+}
+
+std::vector<data::Column> named_columns(std::vector<data::Column> columns,
+                                        const data::Roles& roles) {
+  if (std::ranges::any_of(columns, [](auto& column) { return !column.name.empty(); }))
+    return columns;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const bool is_text = roles.text_columns() == std::vector{i};
+    columns[i].name = is_text                     ? "text"
+                      : roles.label_column() == i ? "label"
+                                                  : fmt::format("column_{}", i + 1);
+  }
+  return columns;
 }
 
 void each_of_images(const std::shared_ptr<const data::ImageSet>& images, int side,
@@ -47,7 +62,9 @@ void each_of_table(const data::Table& table, const data::Roles& roles, const Vis
   for (bool has_more = true; has_more;) {
     std::vector<data::Row> rows;
     Chunk chunk;
-    for (size_t bytes = 0; rows.size() < most_rows && bytes < most_bytes;) {
+    size_t bytes = 0;
+    size_t text_bytes = 0;
+    while (rows.size() < most_rows && bytes < most_bytes && text_bytes < most_text_bytes) {
       data::Row row;
       has_more = source->next(row);
       if (!has_more) break;
@@ -55,6 +72,7 @@ void each_of_table(const data::Table& table, const data::Roles& roles, const Vis
       chunk.labels.emplace_back(roles.label(row));
       chunk.example_of.emplace_back();
       if (std::string text = roles.text(row); !text.empty()) {
+        text_bytes += text.size();
         chunk.example_of.back() = chunk.examples.texts.size();
         chunk.examples.texts.push_back(std::move(text));
       }
@@ -68,7 +86,7 @@ void each_of_table(const data::Table& table, const data::Roles& roles, const Vis
 }  // namespace
 
 std::vector<data::Column> columns_of(const data::Dataset& dataset) {
-  if (!dataset.images()) return dataset.table().columns;
+  if (!dataset.images()) return named_columns(dataset.table().columns, dataset.roles());
   if (has_labels(*dataset.images())) return {{"image"}, {"label"}};
   return {{"image"}};
 }
@@ -76,7 +94,8 @@ std::vector<data::Column> columns_of(const data::Dataset& dataset) {
 void each_chunk(const data::Dataset& dataset, int side, Watcher& watcher, const Visit& visit) {
   size_t done = 0;
   const Visit counted = [&](Chunk& chunk) {
-    if ((done += chunk.rows.size()) <= dataset.size()) visit(chunk);
+    done += chunk.rows.size();
+    if (done <= dataset.size()) visit(chunk);
     watcher.progress(dataset.images() ? "images" : "rows",
                      static_cast<double>(done) / static_cast<double>(dataset.size()));
   };

@@ -17,7 +17,8 @@ struct Chunk {
   std::vector<std::string> labels;
 };
 
-/// A table's columns. For images: `image`, and `label` if any has one.
+/// A table's columns, which get names if it has no header. For images: `image`, and `label` if any
+/// has one.
 std::vector<data::Column> columns_of(const data::Dataset& dataset);
 
 /// Visits all rows in order, and may change them. Images become squares of `side`.

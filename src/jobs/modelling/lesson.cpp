@@ -21,7 +21,7 @@ void check_options(const TrainOptions& options) {
   if (share && options.validation) {
     throw UsageError("Give only one of --validation and --validation-share.");
   }
-  if (share && !(*share >= 0 && *share < 1)) {
+  if (share && (std::isnan(*share) || *share < 0 || *share >= 1)) {
     throw UsageError("--validation-share {}: it must be at least 0 and below 1, such as 0.2.",
                      *share);
   }

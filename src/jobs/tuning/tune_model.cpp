@@ -85,7 +85,6 @@ Json plan_for(const ModelStudy& model, const CommandStudy& study, Bill& bill) {
   const process::Descriptor answer(process::checked(memfd_create("plan", 0), "memfd_create"));
   const std::string path = fmt::format("/proc/self/fd/{}", answer.get());
   Arguments ask{"leanwatt", "plan", "--json", path, "--model", model.model, "--data", model.data};
-  ask.append_range(model.options);
   ask.append_range(study.command);
   if (model.out) ask.append_range(Arguments{"--out", *model.out});
   bill = run_heavy(ask, "checking " + model.data, study.meter);
@@ -93,9 +92,8 @@ Json plan_for(const ModelStudy& model, const CommandStudy& study, Bill& bill) {
 }
 
 /// The options of `leanwatt train` that every trial gets, with placeholders.
-Arguments training_options(const ModelStudy& model, const CommandStudy& study) {
-  Arguments options = model.options;
-  options.append_range(without_epochs(study.command));
+Arguments training_options(const CommandStudy& study) {
+  Arguments options = without_epochs(study.command);
   // One seed for all trials, so that they share their validation split.
   options.append_range(
       Arguments{"--seed", std::to_string(study.options.seed), "--epochs", "{max_epochs}"});
@@ -144,6 +142,7 @@ fs::path heavy_executable(std::string_view name) {
 }
 
 TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& observer) {
+  study.command.insert_range(study.command.begin(), model.options);
   Bill planning;
   const Json plan = plan_for(model, study, planning);
   const bool is_left_to_us = study.params.empty() && study.starts.empty() &&
@@ -158,7 +157,7 @@ TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& o
   }
   const Arguments trial{heavy_executable(), "trial",   "--checkpoint", "{checkpoint}", "--until",
                         "{until}",          "--model", model.model,    "--data",       model.data};
-  study.command = training_options(model, study);
+  study.command = training_options(study);
   study.command.insert_range(study.command.begin(), trial);
   study.subject = model.data;
 
