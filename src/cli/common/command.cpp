@@ -16,6 +16,7 @@ template <typename T>
 void Flags::add(const std::string& names, T& value, const std::string& placeholder,
                 const std::string& help) {
   CLI::Option* option = app_->add_option(names, value, help)->type_name(placeholder);
+  if (help.empty()) option->group("");
   if (names.starts_with('-') && std::is_same_v<T, std::vector<std::string>>) {
     option->allow_extra_args(false);
   }

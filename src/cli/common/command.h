@@ -27,6 +27,7 @@ class Flags {
   /// `names` is "--name" or "-n,--name" for an option, and a bare word for a positional argument.
   /// `value` is a string, a path, an int, a double or a uint64_t; an optional one of them; or a
   /// vector of strings, for an option that may be repeated or a positional that takes the rest.
+  /// An empty `help` hides it from the help.
   template <typename T>
   void add(const std::string& names, T& value, const std::string& placeholder,
            const std::string& help);

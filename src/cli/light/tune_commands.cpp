@@ -13,11 +13,31 @@ namespace {
 
 constexpr int interrupted_status = 130;
 
-/// The options of `leanwatt train` that say what the data and the model are.
-constexpr std::array model_options{
-    "text",   "label", "missing",    "encoding",         "sheet",      "separator", "quote",
-    "header", "skip",  "validation", "validation-share", "image-size", "weights",   "device",
-    "ragged"};
+/// The options of `leanwatt train` that every trial of a built-in model gets.
+constexpr std::array model_options{"text",
+                                   "label",
+                                   "missing",
+                                   "encoding",
+                                   "sheet",
+                                   "separator",
+                                   "quote",
+                                   "header",
+                                   "skip",
+                                   "validation",
+                                   "validation-share",
+                                   "image-size",
+                                   "weights",
+                                   "device",
+                                   "ragged",
+                                   "epochs",
+                                   "batch-size",
+                                   "lr",
+                                   "optimizer",
+                                   "dropout",
+                                   "l1",
+                                   "l2",
+                                   "vocabulary-size",
+                                   "max-length"};
 
 class TuneCommand final : public Command {
  public:
@@ -36,11 +56,12 @@ class TuneCommand final : public Command {
               "GPUs for each trial, or a share of one");
     flags.add("--trial-timeout", timeout_, "TIME", "Fail a trial that reports nothing for so long");
     flags.add("--memory-cap", memory_cap_, "GB", "The most memory for all frozen trials together");
-    flags.add("--model", model_, "NAME", "Tune a built-in model in place of a command");
+    flags.add("--model", model_, "NAME",
+              "Tune a built-in model in place of a command; it takes the options of `train` too");
     flags.add("--data", data_, "PATH", "What the built-in model learns from");
     flags.add("--out", out_, "FOLDER", "Where to save the best built-in model");
     for (const std::string name : model_options) {
-      flags.add("--" + name, model_options_[name], "VALUE", "With --model: as for leanwatt train");
+      flags.add("--" + name, model_options_[name], "VALUE", "");
     }
   }
 
