@@ -73,22 +73,24 @@ def wrapping() -> list[bool]:
 def in_python() -> list[bool]:
     figures = {}
     for name in METERS:
-        empty = [timed([*PROBE, name, "spans"]) for _ in range(15 if name == "leanwatt" else 3)]
-        # CodeCarbon's spans are slow enough for a few to tell.
-        count = 200 if name == "codecarbon" else 5000
-        burst = timed([*PROBE, name, "spans", str(count)])
-        epochs = timed([*PROBE, name, "epochs", "100"])
+        empty = [timed([*PROBE, name, "0"]) for _ in range(15 if name == "leanwatt" else 3)]
+        # Enough for each to stand out from the noise of its start-up.
+        count = {"leanwatt": 5000, "codecarbon": 500, "zeus": 200_000}[name]
+        burst = timed([*PROBE, name, str(count)])
+        steps = timed([*PROBE, name, "600", "0.01"])
+        epochs = timed([*PROBE, name, "20", "0.15"])
         figures[name] = ours = {
             "import": 1e3 * median(json.loads(one.output)["import"] for one in empty),
             "start": 1e3 * median(json.loads(one.output)["start"] for one in empty),
             "span": 1e6 * json.loads(burst.output)["spans"] / count,
             "span_cpu": 1e6 * (burst.cpu - median(one.cpu for one in empty)) / count,
-            "epoch": 1e6 * json.loads(epochs.output)["spans"] / 100,
+            "step": 1e6 * json.loads(steps.output)["spans"] / 600,
+            "epoch": 1e6 * json.loads(epochs.output)["spans"] / 20,
         }
         print(
             f"{name}: import {ours['import']:.1f} ms, import and start {ours['start']:.1f} ms, "
             f"an empty span {ours['span']:.0f} us ({ours['span_cpu']:.0f} us of CPU), "
-            f"a span around a 30 ms sleep {ours['epoch']:.0f} us",
+            f"one around a sleep of 10 ms {ours['step']:.0f} us, of 150 ms {ours['epoch']:.0f} us",
             flush=True,
         )
     ours, theirs = figures["leanwatt"], figures["codecarbon"]
@@ -106,9 +108,10 @@ def footprint() -> tuple[float, float]:
     for pid in pids:
         for task in Path(f"/proc/{pid}/task").iterdir():
             pids += (task / "children").read_text().split()
-            if pid != pids[0]:
-                seconds += int((task / "schedstat").read_text().split()[0]) / 1e9
         if pid != pids[0]:
+            seconds += time.clock_gettime(~int(pid) << 3 | 2)  # as clock_getcpuclockid makes it
+            stat = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            seconds += (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")  # ended children
             pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
             megabytes += pages * resource.getpagesize() / 1e6
     return seconds, megabytes
@@ -120,7 +123,7 @@ def idle(command: list[str], seconds: float) -> tuple[float, float]:
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
         process.stdout.readline()
-        time.sleep(min(seconds, 2))
+        time.sleep(min(seconds, 6))
         before, _ = footprint()
         time.sleep(seconds)
         after, megabytes = footprint()
@@ -134,9 +137,9 @@ def running() -> list[bool]:
     _, bare = idle(waiter, 0.1)
     results = {
         "leanwatt run": idle(["leanwatt", "run", "--", *waiter], 15),
-        "lw.meter": idle([*PROBE, "leanwatt", "idle"], 15),
-        "codecarbon, which samples every 15 s": idle([*PROBE, "codecarbon", "idle"], 15),
-        "zeus": idle([*PROBE, "zeus", "idle"], 2),
+        "lw.meter": idle([*PROBE, "leanwatt"], 15),
+        "codecarbon, which samples every 15 s": idle([*PROBE, "codecarbon"], 15),
+        "zeus": idle([*PROBE, "zeus"], 2),
     }
     for name, (percent, megabytes) in results.items():
         print(f"a running meter ({name}): {percent:.3f}% of a core, {megabytes - bare:.1f} MB")
@@ -147,13 +150,22 @@ def running() -> list[bool]:
     ]
 
 
+def attribution() -> list[bool]:
+    """Thousands of brief processes, half of them orphans, against the kernel's own account."""
+    work = "for i in $(seq 1500); do /bin/true; (/bin/true &); done; sleep 0.2"
+    kernel = timed(["leanwatt", "run", "--json", "run.json", "--", "sh", "-c", work]).cpu
+    counted = json.loads(Path("run.json").read_text())["cpu_seconds"]
+    print(f"CPU time of a tree: {counted:.3f} s metered, {kernel:.3f} s by the kernel")
+    return [verdict("their difference, %", 100 * abs(counted / kernel - 1), 2, at_most=True)]
+
+
 def main() -> int:
     if "--isolated" not in sys.argv:
         return subprocess.call(offline([sys.executable, "-m", "benchmarks.meter", "--isolated"]))
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     print(f"load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} CPUs", flush=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        return 0 if all(wrapping() + in_python() + running()) else 1
+        return 0 if all(wrapping() + in_python() + running() + attribution()) else 1
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""One meter in a fresh interpreter: `probe.py METER TASK [N]` prints what the task took, as JSON.
+"""One meter in a fresh interpreter: `probe.py METER SPANS SLEEP` prints what it took, as JSON.
+
+Each of the spans holds a sleep of that many seconds. With no numbers, it waits for stdin to end.
 
 It imports nothing that a meter would need, so that each one pays for its own imports.
 """
@@ -79,18 +81,18 @@ def rest(seconds: float) -> None:
         slept += time.perf_counter() - before
 
 
-def main(name: str, task: str, count: str = "0") -> None:
+def main(name: str, count: str = "", sleep: str = "0") -> None:
     meter = {"leanwatt": Leanwatt, "codecarbon": CodeCarbon, "zeus": Zeus}[name]()
     began = time.perf_counter()
     meter.load()
     loaded = time.perf_counter()
     meter.start()
     started = time.perf_counter()
-    if task == "idle":
+    if not count:
         print(flush=True)
         sys.stdin.read()
-    for _ in range(int(count)):
-        meter.span(0.03 if task == "epochs" else 0)
+    for _ in range(int(count or 0)):
+        meter.span(float(sleep))
     spans = time.perf_counter() - started - slept
     meter.stop()
     print(f'{{"import": {loaded - began}, "start": {started - began}, "spans": {spans}}}')

@@ -24,7 +24,7 @@ struct Span : jobs::Meter {
 jobs::MeterSettings all_settings(const nb::dict& keywords) {
   auto left = nb::steal<nb::dict>(PyDict_Copy(keywords.ptr()));
   jobs::MeterSettings settings = take_meter_settings(left);
-  if (left.size() == 0) return settings;
+  if (left.empty()) return settings;
   std::string message = nb::repr((*left.begin()).first).c_str();
   const char* separator = " is not a setting. There are ";
   jobs::for_each_setting([&](jobs::Setting setting, auto /*field*/) {

@@ -30,7 +30,7 @@ void assign(std::optional<T>& field, nb::handle value, const char* name) {
 jobs::MeterSettings take_meter_settings(nb::dict& keywords) {
   jobs::MeterSettings settings;
   jobs::for_each_setting([&](jobs::Setting setting, auto field) {
-    if (keywords.size() == 0) return;
+    if (keywords.empty()) return;
     assign(settings.*field, keywords.attr("pop")(setting.name, nb::none()), setting.name);
   });
   return settings;

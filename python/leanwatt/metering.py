@@ -208,6 +208,6 @@ def runs(**options: Unpack[MeterOptions]) -> list[dict[str, Any]]:
 def flush() -> None:
     """Waits until every span that has ended is in the ledger's file.
 
-    Only a burst of spans that each last under 20 ms leaves rows on their way, for about that long.
+    Only a long burst of spans that each last under 0.1 s leaves rows on their way, for about 20 ms.
     """
     _core.flush()

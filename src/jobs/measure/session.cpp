@@ -22,10 +22,11 @@ constexpr Seconds longest_sampling_gap{5};
 constexpr Seconds writing_gap{2.5};
 constexpr size_t most_prepared = 16;
 
-/// Waiting for the scribe costs more than all the rest of a span. A burst of tiny spans may wait
-/// `most_waits` times, and then once in each `waiting_gap`; the other rows follow within that gap.
+/// Waiting until a row is stored costs more than all the rest of a span. So in a burst of brief
+/// spans with no pause between them, as around training steps, only the first ones wait.
 constexpr int most_waits = 32;
-constexpr Seconds waiting_gap{0.02};
+constexpr Seconds brief{0.1};
+constexpr Seconds shortest_pause{0.02};
 
 constinit std::mutex mutex;
 constinit Session* current = nullptr;
@@ -98,6 +99,7 @@ void Session::open(LiveRun& live, const MeterSettings& settings, bool scoped,
                    std::shared_ptr<energy::Span> within) {
   auto& [setup, hardware, announced] = prepare(settings);
   if (!sampling_) start_sampling();
+  if (!announced || steady_now() - last_closed_ > shortest_pause) waits_ = 0;
   live.session = this;
   live.setup = setup;
   live.hardware = hardware;
@@ -164,10 +166,9 @@ void Session::close(LiveRun& live, RunState state) {
   live.run.state = state;
   restate(live);
   write(live);
-  const bool hurried = rested_ - steady_now() > waiting_gap * (most_waits - 1);
-  if (hurried && live.run.bill.time < waiting_gap) return;
-  rested_ = std::max(rested_, steady_now()) + waiting_gap;
-  scribe_.sync();
+  if (live.run.bill.time >= brief || waits_ < most_waits) scribe_.sync();
+  waits_ = std::min(waits_ + 1, most_waits);
+  last_closed_ = steady_now();
 }
 
 void Session::start_sampling() {

@@ -84,8 +84,9 @@ class Session {
   std::vector<Prepared> prepared_;
   std::vector<LiveRun*> open_;
   bool sampling_ = false;
-  /// When the allowance for waiting on the scribe is whole again.
-  Seconds rested_;
+  /// How many runs of the present burst have waited for the scribe.
+  int waits_ = 0;
+  Seconds last_closed_;
 };
 
 }  // namespace leanwatt::jobs
