@@ -1,4 +1,4 @@
-"""Tunes train_digits.py by random search for a minute, then by `auto` on half of that energy."""
+"""Tunes train_digits.py by random search for a minute, then by `auto` on the same energy."""
 
 import json
 import os
@@ -23,8 +23,8 @@ def tune(algorithm: str, budget: str) -> Any:
 
 
 def main() -> None:
-    studies = {"random": tune("random", "80s")}
-    studies["auto"] = tune("auto", f"{studies['random']['energy_wh'] / 2:.3g}Wh")
+    studies = {"random": tune("random", "1min")}
+    studies["auto"] = tune("auto", f"{studies['random']['energy_wh']:.3g}Wh")
     print(f"\n{'':8}{'top accuracy':>14}{'trials':>8}{'CPU s':>8}{'g CO2e':>9}{'Wh':>9}")
     for name, study in studies.items():
         print(

@@ -48,7 +48,8 @@ std::string status_text(const tune::Study& study, const Bill& bill,
 
 std::optional<std::string> ProgressLines::next(const tune::Study& study, const Bill& bill) {
   if (bill.time < looked_at_) *this = ProgressLines(budget_);  // the next repeat has begun
-  if (bill.time - looked_at_ < between_looks) return std::nullopt;
+  const Seconds interval = std::clamp(printed_at_ / 2, between_looks, between_lines);
+  if (bill.time - looked_at_ < interval) return std::nullopt;
   looked_at_ = bill.time;
   const std::optional<tune::Outcome> top = study.top();
   const bool news = top && top->value != top_;
