@@ -32,9 +32,11 @@ void for_passes(const std::vector<Batch>& passes, c10::Device device,
 }
 
 at::Tensor embedded(const Encoder& encoder, const Pass& pass) {
-  const at::Tensor& table = encoder.embeddings.words.weight;
+  const at::Tensor& table = encoder.words.weight;
   return embed(encoder.model->config(), encoder.embeddings,
-               table.index_select(0, indices(pass.ids, encoder.device)), pass);
+               table.defined() ? table.index_select(0, indices(pass.ids, encoder.device))
+                               : encoder.model->word_vectors(pass.ids),
+               pass);
 }
 
 class Classifier final : public Predictor {
@@ -73,6 +75,7 @@ Encoder::Encoder(const ModelFiles& files, Device wanted, Precision precision)
     model->release_memory();
     return;
   }
+  words = model->words(options);
   for (int64_t index = 0; index < model->config().layers; ++index) {
     layers.push_back(model->layer(index, options));
   }

@@ -34,7 +34,8 @@ struct Encoder {
   std::shared_ptr<const Pretrained> model;
   size_t max_length;
   Embeddings embeddings;
-  /// Empty if it was loaded in int8.
+  /// Both are empty if it was loaded in int8.
+  Module words;
   std::vector<Layer> layers;
   std::shared_ptr<Stack> stack;
 };

@@ -19,15 +19,25 @@ Pretrained::Pretrained(const ModelFiles& files)
 }
 
 Embeddings Pretrained::embeddings(at::TensorOptions options) const {
-  const std::string start = fmt::format("{}embeddings.", config_.family->prefix);
-  const auto table = [&](const char* kind, int64_t rows) -> Module {
-    const std::string name = start + kind + "_embeddings";
-    if (rows == 0) return {};
-    return {name, read(name + ".weight", {rows, config_.width}, options)};
-  };
-  return {table("word", config_.vocabulary), table("position", config_.positions),
-          table("token_type", config_.token_types),
-          module(start + "LayerNorm", {config_.width}, options)};
+  return {table("position_embeddings", config_.positions, options),
+          table("token_type_embeddings", config_.token_types, options),
+          module(embeddings_name("LayerNorm"), {config_.width}, options)};
+}
+
+Module Pretrained::words(at::TensorOptions options) const {
+  return table("word_embeddings", config_.vocabulary, options);
+}
+
+at::Tensor Pretrained::word_vectors(std::span<const int64_t> ids) const {
+  const TensorView& all =
+      view(embeddings_name("word_embeddings.weight"), {config_.vocabulary, config_.width});
+  const at::Tensor rows =
+      at::empty({std::ssize(ids), config_.width}, scalar_types.at(std::to_underlying(all.dtype)));
+  const size_t size = all.bytes.size() / config_.vocabulary;
+  for (auto* row = static_cast<std::byte*>(rows.data_ptr()); const int64_t id : ids) {
+    weights_.mapping()->copy(all.bytes.subspan(id * size, size), std::exchange(row, row + size));
+  }
+  return rows.to(at::kFloat);
 }
 
 Layer Pretrained::layer(int64_t index, at::TensorOptions options) const {
@@ -67,14 +77,27 @@ std::string Pretrained::stored_name(std::string name) const {
   return weights_.contains(early) ? early : name;
 }
 
+const TensorView& Pretrained::view(const std::string& name, at::IntArrayRef shape) const {
+  const TensorView& stored = weights_.at(stored_name(name), shape);
+  if (stored.dtype <= Dtype::bf16) return stored;
+  throw UsageError("{} in {} holds whole numbers. Use a model that is not quantised.", name,
+                   weights_.path().string());
+}
+
+Module Pretrained::table(std::string_view kind, int64_t rows, at::TensorOptions options) const {
+  if (rows == 0) return {};
+  const std::string name = embeddings_name(kind);
+  return {name, read(name + ".weight", {rows, config_.width}, options)};
+}
+
+std::string Pretrained::embeddings_name(std::string_view part) const {
+  return fmt::format("{}embeddings.{}", config_.family->prefix, part);
+}
+
 at::Tensor Pretrained::read(const std::string& name, at::IntArrayRef shape,
                             at::TensorOptions options) const {
-  const at::Tensor stored = read_tensor(weights_, stored_name(name), shape);
-  if (!stored.is_floating_point()) {
-    throw UsageError("{} in {} holds whole numbers. Use a model that is not quantised.", name,
-                     weights_.path().string());
-  }
-  return stored.to(options);
+  std::ignore = view(name, shape);
+  return read_tensor(weights_, stored_name(name)).to(options);
 }
 
 }  // namespace leanwatt::models::encoder

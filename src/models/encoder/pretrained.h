@@ -23,7 +23,7 @@ using Layer = std::array<Module, part_count>;
 
 struct Embeddings {
   /// DistilBERT's `types` has no weight.
-  Module words, positions, types, norm;
+  Module positions, types, norm;
 };
 
 struct Head {
@@ -39,7 +39,11 @@ class Pretrained {
   [[nodiscard]] const Config& config() const { return config_; }
   [[nodiscard]] const Tokenizer& tokenizer() const { return tokenizer_; }
 
+  /// Without the word vectors, which are most of a model and of which a text needs few.
   [[nodiscard]] Embeddings embeddings(at::TensorOptions options) const;
+  [[nodiscard]] Module words(at::TensorOptions options) const;
+  /// Those of some tokens, in fp32, read from the file each time.
+  [[nodiscard]] at::Tensor word_vectors(std::span<const int64_t> ids) const;
   [[nodiscard]] Layer layer(int64_t index, at::TensorOptions options) const;
 
   /// `name` is the one in a classifier, though the file may be of a bare encoder.
@@ -53,6 +57,9 @@ class Pretrained {
 
  private:
   [[nodiscard]] std::string stored_name(std::string name) const;
+  [[nodiscard]] const TensorView& view(const std::string& name, at::IntArrayRef shape) const;
+  [[nodiscard]] Module table(std::string_view kind, int64_t rows, at::TensorOptions options) const;
+  [[nodiscard]] std::string embeddings_name(std::string_view part) const;
   [[nodiscard]] at::Tensor read(const std::string& name, at::IntArrayRef shape,
                                 at::TensorOptions options) const;
 

@@ -81,8 +81,8 @@ TunedModel::TunedModel(const ModelFiles& files, const Task& task, const Recipe& 
     if (module.weight.defined()) weights_[module.name + ".weight"] = module.weight.requires_grad_();
     if (module.bias.defined()) weights_[module.name + ".bias"] = module.bias.requires_grad_();
   };
-  const auto& [words, positions, types, norm] = encoder_.embeddings;
-  weights_[words_name] = words.weight.index_select(0, word_ids());
+  const auto& [positions, types, norm] = encoder_.embeddings;
+  weights_[words_name] = encoder_.words.weight.index_select(0, word_ids());
   std::ranges::for_each(std::array{positions, types, norm, head_.hidden, head_.output}, add);
   std::ranges::for_each(encoder_.layers | std::views::join, add);
 }
@@ -121,14 +121,14 @@ void TunedModel::save(const std::filesystem::path& folder,
   publish_words();
   Weights all = weights_;
   all.erase(words_name);
-  all[encoder_.embeddings.words.name + ".weight"] = encoder_.embeddings.words.weight;
+  all[encoder_.words.name + ".weight"] = encoder_.words.weight;
   write_tensors(folder / "model.safetensors", std::move(all));
   encoder_.model->tokenizer().save(folder, encoder_.max_length);
   encoder_.model->config().save(folder, classes);
 }
 
 void TunedModel::publish_words() {
-  encoder_.embeddings.words.weight.index_copy_(0, word_ids(), weights_.at(words_name));
+  encoder_.words.weight.index_copy_(0, word_ids(), weights_.at(words_name));
 }
 
 }  // namespace leanwatt::models::encoder

@@ -24,14 +24,25 @@ MappedFile::MappedFile(const fs::path& path) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) throw UsageError("cannot read {}: {}.", path.string(), std::strerror(errno));
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, file, 0);
-  const int cause = errno;
-  close(file);
-  if (start == MAP_FAILED) throw Error("cannot read {}: {}.", path.string(), std::strerror(cause));
+  if (start == MAP_FAILED) {
+    const int cause = errno;
+    close(file);
+    throw Error("cannot read {}: {}.", path.string(), std::strerror(cause));
+  }
+  file_ = file;
   bytes_ = {static_cast<std::byte*>(start), size};
 }
 
 MappedFile::~MappedFile() {
-  if (!bytes_.empty()) munmap(bytes_.data(), bytes_.size());
+  if (bytes_.empty()) return;
+  munmap(bytes_.data(), bytes_.size());
+  close(file_);
+}
+
+void MappedFile::copy(std::span<const std::byte> part, std::byte* to) const {
+  if (pread(file_, to, part.size(), part.data() - bytes_.data()) != std::ssize(part)) {
+    throw Error("the model's weights can no longer be read. Was their file changed?");
+  }
 }
 
 std::string_view MappedFile::text() const {

@@ -22,7 +22,11 @@ class MappedFile {
   [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
   [[nodiscard]] std::string_view text() const;
 
+  /// Copies the file's own bytes of `part` without touching the mapping, so they take no memory.
+  void copy(std::span<const std::byte> part, std::byte* to) const;
+
  private:
+  int file_ = -1;
   std::span<std::byte> bytes_;
 };
 
