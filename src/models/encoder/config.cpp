@@ -36,12 +36,12 @@ constexpr auto families = std::to_array<Family>({
 
 /// transformers leaves a setting out, or null, when it has its usual value.
 template <typename T>
-T setting(const Json& json, const char* name, T usual) {
+T setting(const Json& json, const char* name, const T& usual) {
   return json.contains(name) && !json[name].is_null() ? json[name].get<T>() : usual;
 }
 
 const Family& family_of(const Json& json, const std::string& model) {
-  const auto require = [&]<typename T>(const char* name, T supported) {
+  const auto require = [&]<typename T>(const char* name, const T& supported) {
     if (setting(json, name, supported) == supported) return;
     throw UsageError("{} has {} {}, but only {} is supported. Use another model.", model, name,
                      json[name].dump(), Json(supported).dump());

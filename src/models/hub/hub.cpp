@@ -148,7 +148,8 @@ ModelFiles::ModelFiles(std::string name_or_folder) : name_(std::move(name_or_fol
     throw UsageError("{} is a file. Name the folder that holds the model.", name_);
   }
   const auto parts = split(name_, '/');
-  if (parts.size() > 2 || !std::ranges::all_of(parts, is_plain) || name_.contains("--")) {
+  if (name_.empty() || parts.size() > 2 || !std::ranges::all_of(parts, is_plain) ||
+      name_.contains("--")) {
     throw UsageError("'{}' is neither a folder nor a Hugging Face name such as owner/model.",
                      name_);
   }

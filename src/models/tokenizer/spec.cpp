@@ -22,10 +22,8 @@ Spec parse(const MappedFile& file) {
 
 std::vector<std::string_view> lines(const MappedFile& file) {
   auto all = split(file.text(), '\n');
-  if (all.back().empty()) all.pop_back();
-  for (auto& line : all) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-  }
+  if (!all.empty() && all.back().empty()) all.pop_back();
+  for (auto& line : all) line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
   return all;
 }
 
@@ -49,7 +47,9 @@ void add_special_tokens(Spec& spec, const Spec& settings, Specials specials) {
     }
   }
   const auto with_id = [&](std::string_view key) {
-    return json::array{specials[key], vocabulary.at(specials[key])};
+    const Spec& id = field(vocabulary, specials[key]);
+    if (id.is_null()) throw UsageError("its vocabulary lacks '{}'", specials[key]);
+    return json::array{specials[key], id};
   };
   const Spec around{
       {"type", "BertProcessing"}, {"cls", with_id("cls_token")}, {"sep", with_id("sep_token")}};

@@ -158,7 +158,7 @@ def test_an_unknown_model_is_named_and_leaves_nothing(hub, tmp_path):
     assert not (tmp_path / "hub").exists()
 
 
-@pytest.mark.parametrize("name", ["../model", "/no/such/folder", "a/b/c", "two words", "a/b?c"])
+@pytest.mark.parametrize("name", ["", "../model", "/no/such/folder", "a/b/c", "two words", "a/b?c"])
 def test_what_cannot_be_a_name_is_not_asked_for(hub, name):
     assert "neither a folder nor a Hugging Face name" in refusal(name)
     assert hub.requests == []

@@ -61,6 +61,17 @@ def test_bare_vocabulary_files_will_do(model_type, line_end, tmp_path):
     assert_same_ids(tmp_path, AutoTokenizer.from_pretrained(tmp_path), HARD_TEXTS)
 
 
+@pytest.mark.parametrize("content", ["", "\n", "[UNK]\r[CLS]\r[SEP]\r"])
+def test_a_vocabulary_without_its_special_tokens_is_refused(content, tmp_path):
+    (tmp_path / "vocab.txt").write_text(content)
+    assert "its vocabulary lacks '[CLS]'" in run_probe(tmp_path).stderr.decode()
+
+
+def test_spaces_after_a_vocabularys_words_do_not_count(tmp_path):
+    (tmp_path / "vocab.txt").write_text("[UNK] \n[CLS]\t\n[SEP]\nword  \n")
+    assert token_ids(tmp_path, ["word other"]) == [[1, 3, 0, 2]]
+
+
 def test_the_settings_overrule_tokenizer_json_as_in_transformers(tmp_path):
     small_tokenizer("bert").save_pretrained(tmp_path)
     lowered = token_ids(tmp_path, ["The"])
