@@ -13,7 +13,8 @@
 namespace leanwatt::tune {
 namespace {
 
-constexpr int opening_trials = 4;
+constexpr int fewest_opening = 4;
+constexpr int most_opening = 8;
 /// Stopping loses the state of a trial that cannot pause, so its worth is raised by this.
 constexpr double benefit_of_the_doubt = 0.7;
 /// Once no trial may start, a resting one is trained on only with this chance of a record.
@@ -72,9 +73,13 @@ class Auto final : public Scheduler {
   }
 
  private:
-  /// The first trials are spread out, not chosen.
+  /// The first trials are spread out, not chosen: more of them where a first look is a small part
+  /// of a training.
   [[nodiscard]] bool opening() const {
-    return history_.next_id() < opening_trials || evidence_.trials().size() < 2;
+    const int trials = history_.next_id();
+    if (trials < fewest_opening || evidence_.trials().size() < 2) return true;
+    return trials < std::min(history_.horizon() / evidence_.first_look() / 6, most_opening) &&
+           history_.spent().value <= 2 * training_cost(history_).value_or(0);
   }
 
   [[nodiscard]] bool hurried() const {

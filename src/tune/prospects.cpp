@@ -17,7 +17,9 @@ constexpr size_t centres = 4;
 constexpr std::array spreads{0.05, 0.15, 0.4};
 constexpr size_t batch_size = 32;
 /// A started trial's edge in worth. Without it, slightly better twins keep taking its turn.
-constexpr double seniority = 0.15;
+constexpr double seniority = 0.1;
+/// The power of cost in a worth. It is above 1 because a cheap trial also teaches the model.
+constexpr double thrift = 1.2;
 /// `green` divides a prospect's worth by this power of its cost for an epoch.
 constexpr double green_power = 2;
 
@@ -64,13 +66,15 @@ void Appraiser::appraise(std::span<Prospect> prospects) const {
     costs.push_back(entry + prospect.price.epoch * std::max(last - held, 1));
   }
   const std::vector<Belief> beliefs = process_.predict(sites);
+  // A model of many trials that it chose itself is too sure of the places that it passed over.
+  const double boldness = std::lerp(0.95, 1.5, std::min(history_.next_id() / 60.0, 1.0));
   for (size_t i = 0; i < prospects.size(); ++i) {
     Prospect& prospect = prospects[i];
-    const double deviation = beliefs[i].deviation;
+    const double deviation = boldness * beliefs[i].deviation;
     const double z = (beliefs[i].mean - record_) / deviation;
     prospect.outlook = beliefs[i].mean;
     prospect.chance = normal_cdf(z);
-    prospect.worth = std::log(deviation) + log_improvement(z) - std::log(costs[i]);
+    prospect.worth = std::log(deviation) + log_improvement(z) - thrift * std::log(costs[i]);
     if (prospect.trial != history_.next_id()) prospect.worth += seniority;
     if (history_.options().goal == Goal::green) {
       prospect.worth -= green_power * std::log(prospect.price.epoch);
