@@ -9,6 +9,7 @@
 #include "tune/costs.h"
 #include "tune/prospects.h"
 #include "tune/search.h"
+#include "tune/stopping.h"
 
 namespace leanwatt::tune {
 namespace {
@@ -77,8 +78,11 @@ class Auto final : public Scheduler {
   /// of a training.
   [[nodiscard]] bool opening() const {
     const int trials = history_.next_id();
-    if (trials < fewest_opening || evidence_.trials().size() < 2) return true;
-    return trials < std::min(history_.horizon() / evidence_.first_look() / 6, most_opening) &&
+    if (evidence_.trials().size() < 2) return true;
+    if (trials >= most_opening) return false;
+    if (3 * history_.spent() > budget_of(history_).value_or(Joules{INFINITY})) return false;
+    if (trials < fewest_opening) return true;
+    return trials < history_.horizon() / evidence_.first_look() / 6 &&
            history_.spent().value <= 2 * training_cost(history_).value_or(0);
   }
 
@@ -142,6 +146,19 @@ class Auto final : public Scheduler {
            (history_.has_room() || prospect.chance >= least_chance);
   }
 
+  /// Puts the favourite first, once another job would leave too little of the budget to finish it.
+  void finish_in_time(std::span<Prospect> prospects, double energy_left) const {
+    const auto favourite = std::ranges::max_element(prospects, {}, [&](const Prospect& prospect) {
+      return prospect.trial < planned_trials_ ? prospect.outlook : -INFINITY;
+    });
+    if (favourite == prospects.end() || favourite->trial >= planned_trials_) return;
+    const Price& other = prospects.front().price;
+    const double other_job = other.first + other.epoch * history_.horizon() / 8;
+    if (favourite->chance < 2 * least_chance || favourite->cost + other_job < energy_left) return;
+    favourite->worth = INFINITY;
+    std::ranges::rotate(prospects.begin(), favourite, favourite + 1);
+  }
+
   void deliberate(Random& random) {
     if (plans_++ == 0) unplanned_ = history_.thinking();
     const bool thorough = history_.thinking() <= modest_share * history_.spent();
@@ -156,6 +173,7 @@ class Auto final : public Scheduler {
     planned_trials_ = history_.next_id();
     std::erase_if(prospects, [&](const Prospect& prospect) { return !open(prospect); });
     std::ranges::stable_sort(prospects, std::greater{}, &Prospect::worth);
+    finish_in_time(prospects, appraiser.energy_left());
     given_.clear();
     plan_.assign(std::move_iterator(prospects.begin()), std::move_iterator(prospects.end()));
   }

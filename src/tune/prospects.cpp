@@ -54,8 +54,7 @@ Appraiser::Appraiser(const History& history, const Evidence& evidence, GaussianP
 
 void Appraiser::appraise(std::span<Prospect> prospects) const {
   std::vector<Site> sites;
-  std::vector<double> costs;
-  for (const Prospect& prospect : prospects) {
+  for (Prospect& prospect : prospects) {
     const bool is_new = prospect.trial == history_.next_id();
     const int held = is_new ? 0 : history_.progress(prospect.trial).held;
     const double entry = held == 0 ? prospect.price.startup() : resume_cost_;
@@ -63,7 +62,7 @@ void Appraiser::appraise(std::span<Prospect> prospects) const {
     const double affordable = held + std::max((energy_left_ - entry) / prospect.price.epoch, 1.0);
     const int last = std::min<double>(history_.last_epoch(prospect.config), affordable);
     sites.push_back({prospect.point, evidence_.maturity(last), prospect.trial});
-    costs.push_back(entry + prospect.price.epoch * std::max(last - held, 1));
+    prospect.cost = entry + prospect.price.epoch * std::max(last - held, 1);
   }
   const std::vector<Belief> beliefs = process_.predict(sites);
   // A model of many trials that it chose itself is too sure of the places that it passed over.
@@ -74,7 +73,7 @@ void Appraiser::appraise(std::span<Prospect> prospects) const {
     const double z = (beliefs[i].mean - record_) / deviation;
     prospect.outlook = beliefs[i].mean;
     prospect.chance = normal_cdf(z);
-    prospect.worth = std::log(deviation) + log_improvement(z) - thrift * std::log(costs[i]);
+    prospect.worth = std::log(deviation) + log_improvement(z) - thrift * std::log(prospect.cost);
     if (prospect.trial != history_.next_id()) prospect.worth += seniority;
     if (history_.options().goal == Goal::green) {
       prospect.worth -= green_power * std::log(prospect.price.epoch);

@@ -15,6 +15,8 @@ struct Prospect {
   Config config;
   Point point;
   Price price;
+  /// What it takes to get to its last epoch, or as near as the budget allows.
+  double cost = 0;
   /// The score expected at its last epoch, on the model's scale.
   double outlook = 0;
   /// Of beating the record by then.
@@ -28,6 +30,9 @@ class Appraiser {
  public:
   /// The evidence must hold a trial. `steps` is as for GaussianProcess::fit.
   Appraiser(const History& history, const Evidence& evidence, GaussianProcess& process, int steps);
+
+  /// Infinite without a budget.
+  [[nodiscard]] double energy_left() const { return energy_left_; }
 
   /// The evidence's trials that have not failed, the best outlook first.
   [[nodiscard]] std::vector<Prospect> started() const;

@@ -66,6 +66,14 @@ def test_it_keeps_away_from_what_crashes():
     assert statistics.mean(t.state == "failed" for s in studies for t in s.trials[8:]) < 0.25
 
 
+@pytest.mark.parametrize("pausing", ["free", "never"])
+@pytest.mark.parametrize("trainings", [2, 3.5, 6])
+def test_a_small_budget_still_trains_its_winner_to_the_end(trainings, pausing):
+    options = {"max_epochs": 30, "startup": 13, "budget": trainings * 43, "pausing": pausing}
+    studies = [run(cost=lambda _: 1, seed=seed, **options)[0] for seed in range(9)]
+    assert statistics.median(study.top.epochs for study in studies) == 30
+
+
 def test_dear_restarts_make_jobs_longer():
     def epochs_a_job(startup):
         _, jobs = run(max_epochs=LAST, trials=20, pausing="restart", startup=startup)
