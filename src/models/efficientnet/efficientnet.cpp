@@ -23,10 +23,12 @@ constexpr int largest_side = 2048;
 /// What training keeps of an image for the backward pass, on the CPU.
 constexpr size_t bytes_a_pixel = 1500;
 
-/// Some of `count` images, enough for their statistics, in batches of about `batch_size`.
-std::vector<Batch> sample(size_t count, int batch_size) {
+/// Some of the images, enough for their statistics, in batches of about `batch_size`. Of large ones
+/// fewer will do, as even their last maps have many pixels.
+std::vector<Batch> sample(const data::Images& images, int batch_size) {
+  const size_t count = images.size();
   std::vector<Batch> batches = shuffled_batches(count, batch_size, 0, 0);
-  const size_t wanted = std::clamp<size_t>(count / 16, 256, 2048);
+  const size_t wanted = std::clamp<size_t>(count / 16, images.side() < 128 ? 256 : 64, 2048);
   batches.resize(std::min(batches.size(), (wanted + batch_size - 1) / batch_size));
   return batches;
 }
@@ -78,7 +80,7 @@ class EfficientNet final : public Network {
           {mean, weights().at(name.substr(0, name.rfind('_')) + "_var"), zeros, zeros.clone()});
     }
     double seen = 0;
-    for (const Batch& batch : sample(examples.size(), std::max(batch_size_, 4))) {
+    for (const Batch& batch : sample(*examples.images, std::max(batch_size_, 4))) {
       features(examples, batch, true);
       const auto count = static_cast<double>(batch.size());
       seen += count;
@@ -154,9 +156,8 @@ std::unique_ptr<Trainer> start_efficientnet(const Task& task, const Recipe& give
 
   Random random(recipe.seed, stream_of_weights);
   Weights weights = first_weights(std::ssize(task.classes), random);
-  const Colours colours = given.weights
-                              ? read_pretrained(*given.weights, weights)
-                              : measure_colours(images, sample(images.size(), 2048).front());
+  const Colours colours = given.weights ? read_pretrained(*given.weights, weights)
+                                        : measure_colours(images, sample(images, 2048).front());
   return make_trainer(std::make_unique<EfficientNet>(std::move(weights), device, images.side(),
                                                      colours, *recipe.batch_size),
                       task, recipe);
