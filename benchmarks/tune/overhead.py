@@ -13,7 +13,7 @@ import leanwatt as lw
 from benchmarks.common import verdict
 from benchmarks.tune.problem import Params, declarations, sample
 from benchmarks.tune.real.models import Mlp
-from benchmarks.tune.real.peers import suggest
+from benchmarks.tune.real.optuna_peers import suggest
 
 SPACE = tuple(p for p in Mlp.space if p.when is None)
 EPOCHS = 27

@@ -56,3 +56,15 @@ def sample(space: Space, rng: np.random.Generator) -> Params:
 
 def declarations(space: Space) -> dict[str, str]:
     return {p.name: p.declaration() for p in space}
+
+
+def domains(module: Any, space: Space) -> dict[str, Any]:
+    """The space in the words that Ray Tune and FLAML share. Their integers exclude the top."""
+    return {
+        p.name: module.choice(list(p.choices))
+        if p.choices
+        else getattr(module, "log" * p.log + ("randint" if p.integer else "uniform"))(
+            p.low, p.high + p.integer
+        )
+        for p in space
+    }

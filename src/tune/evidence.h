@@ -34,7 +34,7 @@ class Evidence {
  private:
   [[nodiscard]] int weight(TrialId trial) const;
   [[nodiscard]] double standing(TrialId trial) const;
-  void add_results(TrialId trial, Sample& sample) const;
+  void add_results(TrialId id, Sample& sample) const;
 
   const History& history_;
   std::vector<TrialId> trials_;

@@ -155,7 +155,7 @@ std::optional<Job> Study::extend(TrialId trial) {
     lost(trial);
     return std::nullopt;
   }
-  const Job job = s.complete(resumed_trial(s.history, trial, *until));
+  Job job = s.complete(resumed_trial(s.history, trial, *until));
   s.start(job);
   return job;
 }

@@ -22,9 +22,9 @@ from benchmarks.tune.real.referee import Referee, launch
 
 TUNERS = {
     "auto": "ours",
-    "optuna_tpe": "peers",
-    "optuna_gp": "peers",
-    "flaml_blend": "peers",
+    "optuna_tpe": "optuna_peers",
+    "optuna_gp": "optuna_peers",
+    "flaml_blend": "flaml_peer",
     "ray_asha": "ray_peers",
     "ray_bohb": "ray_peers",
 }

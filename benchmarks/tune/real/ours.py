@@ -59,8 +59,7 @@ def read_logs(referee: Referee, folder: str, sizes: dict[Path, int]) -> None:
     grown = [log for log in Path(folder).rglob("*.log") if log.stat().st_size > sizes.get(log, 0)]
     texts = {log: log.read_text() for log in grown}
     referee.offset -= time.process_time() - before
-    if grown:
-        referee.count_descendants()
+    referee.count_descendants()
     for log, text in texts.items():
         sizes[log] = len(text)
         command, _, output = text.rpartition("$ ")[2].partition("\n")

@@ -16,9 +16,8 @@ from ray import tune
 from ray.tune.schedulers import ASHAScheduler, HyperBandForBOHB
 from ray.tune.search.bohb import TuneBOHB
 
-from benchmarks.tune.problem import Params, active, sample
+from benchmarks.tune.problem import Params, active, domains, sample
 from benchmarks.tune.real.models import Model
-from benchmarks.tune.real.peers import domains
 from benchmarks.tune.real.referee import Referee, Script, launch
 
 
