@@ -11,7 +11,7 @@ import rustuna
 
 import leanwatt as lw
 from benchmarks.common import verdict
-from benchmarks.tune.problem import Params, declarations, sample
+from benchmarks.tune.problem import FULL_TRAININGS, Params, declarations, sample
 from benchmarks.tune.real.models import Mlp
 from benchmarks.tune.real.optuna_peers import suggest
 
@@ -67,6 +67,34 @@ def filled(module: Any, sampler: Any, size: int) -> Any:
     return study
 
 
+def hurried(algorithm: str, epoch: float, seed: int) -> tuple[float, float]:
+    """The top score and the share spent on thinking, where a made-up epoch takes `epoch` seconds
+    and the real time of each ask comes off the same budget."""
+    budget = FULL_TRAININGS * EPOCHS * epoch
+    options = {"algorithm": algorithm, "max_epochs": EPOCHS, "budget": budget, "seed": seed}
+    study, thinking = lw.Study(declarations(SPACE), **options), 0.0
+    while True:
+        start = time.process_time()
+        if not (job := study.ask()):
+            return study.top.value, thinking / budget
+        study.thought(seconds := time.process_time() - start)
+        thinking += seconds
+        for done in range(job.start + 1, job.until + 1):
+            study.tell(job.trial, done, score(job.params, done), epoch)
+
+
+def short_epochs(epoch: float) -> bool:
+    scores = {}
+    for algorithm in ("auto", "bohb", "asha", "random"):
+        runs = [hurried(algorithm, epoch, seed) for seed in range(15)]
+        scores[algorithm], share = np.median(runs, axis=0)
+        print(
+            f"{algorithm}, {1e3 * epoch:g} ms an epoch: {scores[algorithm]:.4f}, {share:.1%} thinking"
+        )
+    lead = scores.pop("auto") - max(scores.values())
+    return verdict("  auto's lead in score on the same budget", lead, 0)
+
+
 def main() -> bool:
     sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=1000, multivariate=True)
     tpe = peer(filled(optuna, sampler, 1000), 20)
@@ -74,7 +102,7 @@ def main() -> bool:
     rust_random = peer(filled(rustuna, rustuna.samplers.RandomSampler(seed=0), 1000), 1000)
     print(f"Optuna's TPE at 1,000 trials: {tpe:.0f} us")
     print(f"Rustuna at 1,000 trials: TPE {rust_tpe:.0f} us, random {rust_random:.1f} us")
-    met = []
+    met = [short_epochs(epoch) for epoch in (1e-4, 1e-3, 1e-2)]
     for algorithm, rival in {"auto": None, "bohb": rust_tpe, "asha": rust_random}.items():
         small, large = ours(algorithm, [1000, 100_000])
         print(f"{algorithm}: {small:.1f} us at 1,000 trials, {large:.1f} us at 100,000")
