@@ -88,9 +88,7 @@ def short_epochs(epoch: float) -> bool:
     for algorithm in ("auto", "bohb", "asha", "random"):
         runs = [hurried(algorithm, epoch, seed) for seed in range(15)]
         scores[algorithm], share = np.median(runs, axis=0)
-        print(
-            f"{algorithm}, {1e3 * epoch:g} ms an epoch: {scores[algorithm]:.4f}, {share:.1%} thinking"
-        )
+        print(f"{algorithm} at {1e3 * epoch:g} ms: {scores[algorithm]:.4f}, {share:.1%} thinking")
     lead = scores.pop("auto") - max(scores.values())
     return verdict("  auto's lead in score on the same budget", lead, 0)
 
