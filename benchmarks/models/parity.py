@@ -43,7 +43,7 @@ def same_accuracy(folder: Path) -> bool:
     train(folder, download(MINILM), table, "--epochs", 1, "--lr", 1e-10, "--max-length", 3)
     start = (folder / "ours").rename(folder / "start")
     scores: dict[str, list[float]] = {"ours": [], "theirs": []}
-    for seed in range(3):
+    for seed in range(5):
         train(folder, start, table, *RECIPE, "--seed", seed)
         peer("train", start, table, folder / "theirs", *RECIPE, "--seed", seed)
         for who, own in scores.items():

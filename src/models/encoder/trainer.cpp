@@ -85,42 +85,35 @@ class EncoderTrainer final : public Trainer {
   double learn(const Batch& batch, double rate, Random& noise) {
     const c10::AutoGradMode learning(true);
     seed_dropout(tuned_.device(), noise.bits());
-    const TunedModel::Words words = tuned_.begin_step(batch);
-    at::Tensor total = words.vectors.new_zeros({});
+    for (const auto& [name, weight] : tuned_.weights()) {
+      if (weight.grad().defined()) weight.grad().zero_();
+    }
+    std::vector<at::Tensor> losses;
     for (const Batch& some :
          split_by_tokens(tuned_.texts(), batch, tokens_a_pass(tuned_.device()))) {
       std::vector<int64_t> labels;
       for (const size_t index : some) labels.push_back(task_.examples->labels[index]);
-      tuned_.add_gradients(some, words, {*recipe_.dropout, noise.bits()},
-                           [&](const at::Tensor& logits) {
-                             const at::Tensor loss = at::cross_entropy_loss(
-                                 logits, indices(labels, logits.device()), {}, at::Reduction::Sum);
-                             total.add_(loss.detach());
-                             return loss.div(std::ssize(batch));
-                           });
+      tuned_.add_gradients(some, {*recipe_.dropout, noise.bits()}, [&](const at::Tensor& logits) {
+        const at::Tensor loss = at::cross_entropy_loss(logits, indices(labels, logits.device()), {},
+                                                       at::Reduction::Sum);
+        losses.push_back(loss.detach());
+        return loss.div(std::ssize(batch));
+      });
     }
-    return update(words, rate) ? total.item<double>() : NAN;
+    return update(rate) ? at::stack(losses).sum().item<double>() : NAN;
   }
 
-  bool update(const TunedModel::Words& words, double rate) {
-    const auto gradient_of = [&](const std::string& name, const at::Tensor& weight) {
-      return (name == TunedModel::words_name ? words.vectors : weight).grad();
-    };
+  bool update(double rate) {
     std::vector<at::Tensor> squares;
     for (const auto& [name, weight] : tuned_.weights()) {
-      const at::Tensor flat = gradient_of(name, weight).flatten();
+      const at::Tensor flat = weight.grad().flatten();
       squares.push_back(flat.dot(flat));
     }
     const double length = std::sqrt(at::stack(squares).sum().item<double>());
     if (!std::isfinite(length)) return false;
     optimizer_.next_step(rate, std::min(1.0, longest_gradient / (length + 1e-6)));
     for (const auto& [name, weight] : tuned_.weights()) {
-      const Penalty penalty{.decay = weight.dim() > 1 ? *recipe_.l2 : 0};
-      if (name == TunedModel::words_name) {
-        optimizer_.update_rows(name, weight, words.rows, gradient_of(name, weight), penalty);
-      } else {
-        optimizer_.update(name, weight, gradient_of(name, weight), penalty);
-      }
+      optimizer_.update(name, weight, weight.grad(), {.decay = weight.dim() > 1 ? *recipe_.l2 : 0});
     }
     return true;
   }

@@ -11,8 +11,10 @@
 namespace leanwatt::models::encoder {
 namespace {
 
+constexpr auto words_name = "words";
+
 /// The tokens that occur in these texts, in rising order.
-std::vector<int64_t> distinct_ids(auto&& texts, int64_t vocabulary) {
+std::vector<int64_t> distinct_ids(const std::vector<Tokens>& texts, int64_t vocabulary) {
   std::vector<bool> seen(vocabulary);
   for (const int32_t id : texts | std::views::join) seen[id] = true;
   std::vector<int64_t> ids;
@@ -87,26 +89,20 @@ TunedModel::TunedModel(const ModelFiles& files, const Task& task, const Recipe& 
   std::ranges::for_each(encoder_.layers | std::views::join, add);
 }
 
-TunedModel::Words TunedModel::begin_step(const Batch& batch) {
-  for (const auto& [name, weight] : weights_) {
-    if (weight.grad().defined()) weight.grad().zero_();
-  }
-  const auto text = [&](size_t index) -> const Tokens& { return texts_[index]; };
-  Words words{distinct_ids(batch | std::views::transform(text), word_ids_.back() + 1)};
-  words.rows = places(words.ids, word_ids_, device());
-  words.vectors = weights_.at(words_name).index_select(0, words.rows).requires_grad_();
-  return words;
-}
-
-void TunedModel::add_gradients(const Batch& some, const Words& words, const Dropout& dropout,
+void TunedModel::add_gradients(const Batch& some, const Dropout& dropout,
                                c10::function_ref<at::Tensor(const at::Tensor&)> loss) {
   const Config& config = encoder_.model->config();
   Pass pass(config, texts_, some);
   pass.dropout = dropout;
-  const at::Tensor vectors = words.vectors.index_select(0, places(pass.ids, words.ids, device()));
+  // Autograd would make a gradient of the whole table's size for each pass.
+  const at::Tensor& table = weights_.at(words_name);
+  const at::Tensor rows = places(pass.ids, word_ids_, device());
+  const at::Tensor vectors = table.index_select(0, rows).requires_grad_();
   const at::Tensor tokens = embed(config, encoder_.embeddings, vectors, pass);
   loss(logits(config, head_, encoder_.stack->forward(tokens, pass), dropout.rate)).backward();
   encoder_.stack->backward();
+  if (!table.grad().defined()) table.mutable_grad() = table.new_zeros(table.sizes());
+  table.grad().index_add_(0, rows, vectors.grad());
 }
 
 std::vector<float> TunedModel::predict(const data::Examples& examples) {

@@ -11,32 +11,18 @@ namespace leanwatt::models::encoder {
 /// learn are a small table of their own, and the rest stay in the model's file.
 class TunedModel {
  public:
-  /// The name of that table among weights().
-  static constexpr auto words_name = "words";
-
   /// The head is new, unless the model is a classifier of the same classes. Throws UsageError.
   TunedModel(const ModelFiles& files, const Task& task, const Recipe& recipe);
 
   [[nodiscard]] c10::Device device() const { return encoder_.device; }
   [[nodiscard]] std::span<const Tokens> texts() const { return texts_; }
-  /// All that learns. Each has its gradient in grad(), but for the word vectors.
+  /// All that learns. Each has its gradient in grad().
   [[nodiscard]] const Weights& weights() const { return weights_; }
   /// The token of each row of the word vectors. They do not depend on the recipe.
   [[nodiscard]] at::Tensor word_ids() const { return indices(word_ids_, device()); }
 
-  /// The word vectors that one batch uses.
-  struct Words {
-    /// In rising order.
-    std::vector<int64_t> ids;
-    at::Tensor rows;
-    /// A copy, which takes their gradient.
-    at::Tensor vectors;
-  };
-
-  /// Sets the gradients to zero.
-  Words begin_step(const Batch& batch);
-  /// Adds those of `loss(logits)`, for some texts of that batch.
-  void add_gradients(const Batch& some, const Words& words, const Dropout& dropout,
+  /// Adds to the gradients those of `loss(logits)`, for some of the texts.
+  void add_gradients(const Batch& some, const Dropout& dropout,
                      c10::function_ref<at::Tensor(const at::Tensor&)> loss);
 
   /// In int8 on the CPU, as the saved model will.
