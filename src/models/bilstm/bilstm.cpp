@@ -1,6 +1,7 @@
 #include "models/bilstm/bilstm.h"
 
 #include <ATen/ops/tensor.h>
+#include <ATen/ops/zeros_like.h>
 
 #include <algorithm>
 #include <cmath>
@@ -69,7 +70,12 @@ class BiLstm final : public Network {
   }
 
   void backward(const at::Tensor& slopes, const GradientSink& sink) override {
-    sink({embedding, engine_->backward(slopes, sink), words_});
+    // Every row takes the step. If only this batch's did, a rare word would lose what momentum adds
+    // in later steps, which is nine tenths of its move.
+    if (!table_slopes_.defined()) table_slopes_ = at::zeros_like(weights().at(embedding));
+    table_slopes_.index_copy_(0, words_, engine_->backward(slopes, sink));
+    sink({.name = embedding, .slopes = table_slopes_, .penalised = false});
+    table_slopes_.index_fill_(0, words_, 0);
   }
 
   void check(const data::Examples& examples) const override {
@@ -100,6 +106,8 @@ class BiLstm final : public Network {
   /// The last batch, its distinct words and their vectors.
   std::optional<Packed> batch_;
   at::Tensor words_, vectors_;
+  /// All zeros between steps.
+  at::Tensor table_slopes_;
 };
 
 double usual_lr(const Recipe& given) { return given.optimizer == OptimizerKind::sgd ? 1 : 0.01; }

@@ -23,8 +23,8 @@ using Weights = std::map<std::string, at::Tensor>;
 struct Gradient {
   const std::string& name;
   at::Tensor slopes;
-  /// For a table of which a batch uses a part: the rows that `slopes` belongs to.
-  at::Tensor rows;
+  /// Whether L1 and L2 apply, if the weight is a matrix or filter.
+  bool penalised = true;
 };
 
 /// Takes a weight's gradient, which is valid during the call alone. It may change that weight.

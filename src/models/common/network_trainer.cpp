@@ -136,11 +136,9 @@ class NetworkTrainer final : public Trainer {
 
   void update(const Gradient& gradient) {
     const at::Tensor& moved = weight(gradient.name);
-    if (gradient.rows.defined()) {
-      return optimizer_.update_rows(gradient.name, moved, gradient.rows, gradient.slopes);
-    }
+    const bool penalised = gradient.penalised && moved.dim() > 1;
     const Penalty penalty{.l1 = recipe_.l1.value_or(0), .l2 = *recipe_.l2};
-    optimizer_.update(gradient.name, moved, gradient.slopes, moved.dim() > 1 ? penalty : Penalty{});
+    optimizer_.update(gradient.name, moved, gradient.slopes, penalised ? penalty : Penalty{});
   }
 
   std::unique_ptr<Network> network_;
