@@ -34,8 +34,9 @@ class Dataset {
 
   /// Null for a table.
   [[nodiscard]] const std::shared_ptr<const ImageSet>& images() const { return images_; }
-  /// Only for a table.
+  /// Empty for images.
   [[nodiscard]] const Table& table() const { return table_; }
+  /// Only for a table.
   [[nodiscard]] const Roles& roles() const { return *roles_; }
 
   /// Takes the text from the columns that held it in another table, whose columns had `names`, if

@@ -96,6 +96,8 @@ Table open_table(const std::filesystem::path& file, const TableOptions& options)
                 : is_json(file, options)        ? open_json(file, options)
                                                 : open_delimited(file, options);
   if (table.columns.empty()) throw UsageError("{} is empty.", file.string());
+  table.is_from_excel = is_workbook || options.encoding || start.starts_with("\ufeff") ||
+                        start.starts_with("\xFF\xFE");
   return table;
 }
 

@@ -39,6 +39,8 @@ struct Table {
   size_t rows = 0;
   /// For people: every line that is not a row, and every row that was mended.
   std::vector<std::string> notes;
+  /// It is a workbook, has a byte-order mark, or is not in UTF-8.
+  bool is_from_excel = false;
   /// Starts a pass over the rows, each of which has one cell a column.
   std::function<std::unique_ptr<RowSource>()> read;
 };

@@ -20,7 +20,7 @@ class Convert : public Command {
 
   int run(const CommonOptions& /*common*/) override {
     const data::Table table = data::open_table(from_, options_);
-    const auto writer = data::create_table(to_, table.columns, table.rows);
+    const auto writer = data::create_table(to_, table.columns, table.rows, table.is_from_excel);
     const auto source = table.read();
     for (data::Row row; source->next(row);) writer->write(row);
     writer->finish();

@@ -110,6 +110,19 @@ def test_a_file_cut_short_is_refused(name):
     assert name in refusal(save(name, Path(name).read_bytes()[:-200]))
 
 
+@pytest.mark.parametrize(
+    ("encoding", "options", "written"),
+    [
+        ("utf-8", [], "utf-8"),
+        ("utf-8-sig", [], "utf-8-sig"),
+        ("cp1252", ["--encoding", "cp1252"], "utf-8-sig"),
+    ],
+)
+def test_only_a_table_from_excel_goes_back_with_a_byte_order_mark(encoding, options, written):
+    probe("convert", save("t.csv", delimited(TABLE).encode(encoding)), "out.csv", *options)
+    assert Path("out.csv").read_bytes().startswith("text,label".encode(written))
+
+
 def test_formulas_stay_text_in_a_spreadsheet():
     texts = ["=SUM(A1:A9)", "@user hello", "+cmd|' /C calc'!A0", "-5"]
     save("t.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in texts))

@@ -68,7 +68,7 @@ def test_a_study_saves_its_pick_with_the_studys_emissions(search):
 
 def test_options_fix_and_replace_parts_of_the_default_space():
     options = ["--trials", 2, "--max-epochs", 1, "--param", "dropout=0.1,0.2"]
-    fixed = ["--", "--optimizer", "sgd", "--batch-size", 4]
+    fixed = ["--batch-size", 4, "--", "--optimizer", "sgd"]
     study = leanwatt_json(
         "tune", "--model", "efficientnet-b0", "--data", pictures("set"), *options, *fixed
     )

@@ -110,7 +110,7 @@ class ParquetRows : public RowSource {
     pages.enable_buffered_stream();
     parquet::ArrowReaderProperties batches;
     batches.set_pre_buffer(false);
-    batches.set_batch_size(4096);
+    batches.set_batch_size(512);
     parquet::arrow::FileReaderBuilder builder;
     check(builder.OpenFile(name_, false, pages));
     check(builder.properties(batches)->Build(&file_));

@@ -19,7 +19,8 @@ class Profiler {
     if (text.empty()) return;
     if (profile_.filled++ == 0) profile_.example = excerpt(text);
     if (profile_.filled <= words_sampled) words_ += count_words(text);
-    profile_.numbers += text.size() < 32 && parse_number(text);
+    const bool ends_as_word = text.back() > '9' && text.size() > 3;  // "NaN" and "inf" are numbers
+    profile_.numbers += !ends_as_word && text.size() < 32 && parse_number(text);
     if (const size_t bytes = cell.text.size(); bytes > profile_.longest) {
       profile_.longest =
           std::max(profile_.longest, bytes < 10'000 ? bytes : utf16_length(cell.text));

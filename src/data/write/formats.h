@@ -6,7 +6,8 @@ namespace leanwatt::data {
 
 // create_table, for each format.
 std::unique_ptr<TableWriter> create_delimited(const std::filesystem::path& file,
-                                              const std::vector<Column>& columns, char separator);
+                                              const std::vector<Column>& columns, char separator,
+                                              bool marked);
 std::unique_ptr<TableWriter> create_json(const std::filesystem::path& file,
                                          const std::vector<Column>& columns);
 std::unique_ptr<TableWriter> create_parquet(const std::filesystem::path& file,

@@ -54,9 +54,9 @@ class LineWriter : public TableWriter {
 class DelimitedWriter : public LineWriter {
  public:
   DelimitedWriter(const std::filesystem::path& file, const std::vector<Column>& columns,
-                  char separator)
+                  char separator, bool marked)
       : LineWriter(file), separator_(separator), for_excel_(separator == ',') {
-    if (for_excel_) line_ = "\ufeff";  // without it, Excel does not take the file for UTF-8
+    if (marked) line_ = "\ufeff";
     DelimitedWriter::write(header_row(columns));
   }
 
@@ -125,8 +125,9 @@ class JsonWriter : public LineWriter {
 }  // namespace
 
 std::unique_ptr<TableWriter> create_delimited(const std::filesystem::path& file,
-                                              const std::vector<Column>& columns, char separator) {
-  return std::make_unique<DelimitedWriter>(file, columns, separator);
+                                              const std::vector<Column>& columns, char separator,
+                                              bool marked) {
+  return std::make_unique<DelimitedWriter>(file, columns, separator, marked);
 }
 
 std::unique_ptr<TableWriter> create_json(const std::filesystem::path& file,

@@ -57,10 +57,10 @@ void protect_input(const std::filesystem::path& input, const std::filesystem::pa
 }
 
 std::unique_ptr<TableWriter> create_table(const std::filesystem::path& file,
-                                          std::vector<Column> columns, size_t rows) {
+                                          std::vector<Column> columns, size_t rows, bool marked) {
   const std::string extension = format_extension(file);
-  if (extension == ".csv") return create_delimited(file, columns, ',');
-  if (extension == ".tsv") return create_delimited(file, columns, '\t');
+  if (extension == ".csv") return create_delimited(file, columns, ',', marked);
+  if (extension == ".tsv") return create_delimited(file, columns, '\t', false);
   if (extension == ".jsonl" || extension == ".ndjson") {
     return create_json(file, with_distinct_names(std::move(columns)));
   }

@@ -19,8 +19,9 @@ class TableWriter {
 
 /// The format follows the name: .csv, .tsv or .jsonl, each with or without .gz, .parquet or .xlsx.
 /// Throws UsageError for another name, or if the format cannot hold `rows` rows of these columns.
+/// A `marked` CSV starts with a byte-order mark, which Excel needs and many programs trip over.
 std::unique_ptr<TableWriter> create_table(const std::filesystem::path& file,
-                                          std::vector<Column> columns, size_t rows);
+                                          std::vector<Column> columns, size_t rows, bool marked);
 
 /// Throws UsageError if `output` is the file `input`, under whatever name.
 void protect_input(const std::filesystem::path& input, const std::filesystem::path& output);

@@ -62,7 +62,8 @@ Embedded embed(const ApplyOptions& options, Watcher& watcher) {
   for (size_t i = 1; i <= result.dimensions; ++i) {
     data::add_column(columns, fmt::format("embedding_{}", i), data::Kind::real);
   }
-  const auto writer = data::create_table(options.out, columns, result.rows);
+  const auto writer =
+      data::create_table(options.out, columns, result.rows, dataset.table().is_from_excel);
   result.without_text = each_vector(dataset, *model, watcher, [&](data::Row row, auto vector) {
     std::ranges::transform(vector, std::back_inserter(row.cells), float_cell);
     row.cells.resize(columns.size());

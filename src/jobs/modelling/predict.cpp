@@ -92,7 +92,8 @@ Predicted predict(const ApplyOptions& options, bool probabilities, Watcher& watc
     data::add_column(columns, "probability_" + classes[i], Kind::real);
   }
   watcher.progress("starting", 0);
-  const auto writer = data::create_table(options.out, columns, dataset.size());
+  const auto writer =
+      data::create_table(options.out, columns, dataset.size(), dataset.table().is_from_excel);
 
   Predicted result{{dataset.size()}};
   Marking marking(classes);
