@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -94,6 +95,7 @@ def short_epochs(epoch: float) -> bool:
 
 
 def main() -> bool:
+    warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
     sampler = optuna.samplers.TPESampler(seed=0, n_startup_trials=1000, multivariate=True)
     tpe = peer(filled(optuna, sampler, 1000), 20)
     rust_tpe = peer(filled(rustuna, rustuna.samplers.TPESampler(seed=0), 1000), 100)

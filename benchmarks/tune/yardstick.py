@@ -16,7 +16,7 @@ from benchmarks.tune.saving import OVERRUN, Runs, curve, saving
 
 FIRST_SEED = 1000
 LEAST_EPOCH_SHARE = 0.1  # no epoch costs less than this share of its trial's mean epoch
-NAMESAKES = {"asha": "SyneAsha", "bohb": "SyneBohb", "hyperband": "SyneAsha", "random": "Random"}
+NAMESAKES = {"asha": "SyneAsha", "bohb": "SyneBohb", "hyperband": "OptunaHyperband"}
 
 
 class Task:
@@ -99,4 +99,6 @@ def main(seeds: int = 9) -> bool:
         result = saving(runs(algorithm, [namesake]), peers[namesake])
         print(f"{algorithm} against {namesake}: {result}")
         met.append(verdict("  the top of that interval", result.high, 1))
+    control = saving(runs("random", ["Random"]), peers["Random"])
+    print(f"random against Random, which shows the noise: {control}")
     return all(met)
