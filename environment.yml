@@ -27,7 +27,6 @@ dependencies:
   - tomlplusplus=3
   # the heavy half
   - libtorch=2.13.0=cpu_mkl*
-  - onednn=3.13.4=omp*
   - libarrow=25.0.0=*cpu
   - libparquet=25.0.0
   - icu=78
