@@ -45,7 +45,7 @@ uint64_t random_seed() {
 
 }  // namespace
 
-Session::Session(std::string parent) : parent_(std::move(parent)), ids_(random_seed()) {}
+Session::Session(std::string parent) : parent_(std::move(parent)), next_id_(random_seed()) {}
 
 Session::Lock::Lock() : lock_(mutex) {
   if (current == nullptr && inherited != nullptr) {
@@ -103,7 +103,7 @@ void Session::open(LiveRun& live, const MeterSettings& settings, bool scoped,
   live.session = this;
   live.setup = setup;
   live.hardware = hardware;
-  live.run.id = fmt::format("{:016x}", ids_.bits());
+  live.run.id = fmt::format("{:016x}", next_id_++);
   live.run.started = energy::calendar_now();
   live.run.pue = setup->pue;
   live.run.process = scribe_.owner();

@@ -4,7 +4,6 @@
 #include <mutex>
 #include <vector>
 
-#include "core/random.h"
 #include "energy/accountant.h"
 #include "jobs/measure/hardware.h"
 #include "jobs/measure/run.h"
@@ -76,7 +75,8 @@ class Session {
 
   /// The run of another process that includes this one, or "".
   std::string parent_;
-  Random ids_;
+  /// Counts up from a random start, so that a burst of rows touches few pages of the index.
+  uint64_t next_id_;
   ledger::Scribe scribe_;
   std::unique_ptr<energy::Accountant> accountant_;
   /// What the sensors were found under.

@@ -126,16 +126,22 @@ struct Ledger::Connection {
     transaction.commit();
   }
 
+  SQLite::Statement& insertion(std::string_view table, const Json& row) {
+    const auto& cells = row.get_ref<const Json::object_t&>();
+    std::string shape(table);
+    for (const auto& cell : cells) (shape += '`') += cell.first;
+    if (const auto known = inserts.find(shape); known != inserts.end()) return known->second;
+    std::vector<std::string> columns;
+    columns.reserve(cells.size());
+    for (const auto& cell : cells) columns.push_back(identifier(cell.first));
+    const std::string sql =
+        fmt::format("REPLACE INTO {}({}) VALUES({})", identifier(table), fmt::join(columns, ","),
+                    fmt::join(std::string(columns.size(), '?'), ","));
+    return inserts.try_emplace(shape, database, sql).first->second;
+  }
+
   void insert(std::string_view table, const Json& row) {
-    std::string sql = fmt::format("REPLACE INTO {}(", identifier(table));
-    std::string marks;
-    for (const auto& cell : row.items()) {
-      if (!marks.empty()) sql += ',';
-      sql += identifier(cell.key());
-      marks += marks.empty() ? "?" : ",?";
-    }
-    sql += ") VALUES(" + marks + ")";
-    SQLite::Statement& statement = inserts.try_emplace(sql, database, sql).first->second;
+    SQLite::Statement& statement = insertion(table, row);
     statement.tryReset();
     bind_all(statement, row);
     statement.exec();

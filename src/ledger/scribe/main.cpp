@@ -24,6 +24,7 @@ constexpr Seconds retry_gap{0.25};
 constexpr int idle_milliseconds = 10'000;
 /// How long a locked ledger is waited for once our process has ended.
 constexpr Seconds last_patience{600};
+constexpr size_t burst = 8;
 constexpr size_t most_waiting = 50'000;
 
 class Desk {
@@ -32,7 +33,13 @@ class Desk {
     while (!wire_.ended()) {
       const int until_due = std::max(static_cast<int>((due_ - steady_now()).value * 1e3) + 1, 0);
       const bool idle = waiting_.empty();
-      auto message = wire_.receive(!idle ? until_due : ledger_ ? idle_milliseconds : -1);
+      const bool in_burst = !locked_ && std::min(waiting_.size(), unasked_) > burst;
+      auto message = wire_.receive(in_burst  ? 0
+                                   : !idle   ? until_due
+                                   : ledger_ ? idle_milliseconds
+                                             : -1);
+      // Being woken for each row of a burst would cost both processes more than the row itself.
+      if (!message && in_burst) usleep(1000);
       if (message) handle(std::move(*message));
       if (!message && idle && !wire_.ended()) ledger_.reset();
       if (steady_now() >= due_) write();
@@ -56,7 +63,8 @@ class Desk {
 
  private:
   void handle(Json message) {
-    if (message[0] == "put") {
+    unasked_ = message[0] == "put" ? unasked_ + 1 : 0;
+    if (unasked_ > 0) {
       if (waiting_.empty()) due_ = steady_now() + gathering;
       if (waiting_.size() < most_waiting) return waiting_.push_back(std::move(message));
       return warn("the ledger has been locked for too long, and new records are dropped.");
@@ -123,6 +131,8 @@ class Desk {
   std::vector<Json> waiting_;
   Seconds due_;
   bool locked_ = false;
+  /// Messages since the last question.
+  size_t unasked_ = 0;
   std::set<std::string> folders_;
   std::set<std::string> warned_;
 };
