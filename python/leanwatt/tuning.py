@@ -55,7 +55,7 @@ class Result:
         self.pareto = [Outcome(**outcome) for outcome in fields["pareto"]]
         """The outcomes that no other beats in both score and energy, cheapest first."""
         self.repeats = [Result(repeat) for repeat in fields.get("repeats", [])]
-        """With `repeats=`, each whole study. This result is then the winner's, at the total cost."""
+        """With `repeats=`, each whole study. This result is the winner's, at the total cost."""
         self._picks = {pick: Outcome(**fields[pick]) for pick in ("best", "top") if fields[pick]}
 
     @property
