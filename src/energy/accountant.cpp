@@ -61,6 +61,12 @@ void Accountant::close(Span& span) {
   spans_.close(span);
 }
 
+void Accountant::add_start_up(Span& span) const {
+  const Seconds cpu = *read_clock(CLOCK_PROCESS_CPUTIME_ID);
+  span.account.add({.cpu = cpu}, cpu, false);
+  span.account.settle_early(last_);
+}
+
 void Accountant::follow(pid_t root, std::shared_ptr<const Model> model) {
   tree_.follow(root);
   groups_.insert_or_assign(root, Account(std::move(model), root));

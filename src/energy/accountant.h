@@ -22,6 +22,8 @@ class Accountant {
   /// As Spans::open.
   void open(const std::shared_ptr<Span>& span, std::shared_ptr<Span> within);
   void close(Span& span);
+  /// Charges a span that has just opened with this process's CPU time so far, as an estimate.
+  void add_start_up(Span& span) const;
 
   /// Keeps an account for `root`, a descendant of this process, and all below it.
   void follow(pid_t root, std::shared_ptr<const Model> model);

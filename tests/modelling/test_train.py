@@ -1,5 +1,6 @@
 import json
 import random
+import resource
 import shutil
 import signal
 import subprocess
@@ -30,6 +31,13 @@ def test_a_run_learns_is_metered_and_has_a_card(model):
     card = yaml.safe_load(Path("a/b/README.md").read_text().split("---")[1])
     assert card["co2_eq_emissions"]["emissions"] == pytest.approx(result["co2e_g"], rel=0.02)
     assert weights("a/b") == weights(model), "one seed gives one model"
+
+
+def test_loading_the_libraries_is_on_the_bill():
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    result = leanwatt_json("train", table(), *QUICK)
+    spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    assert 0.6 * spent < result["cpu_seconds"] <= spent
 
 
 def test_rows_that_are_left_out_are_reported_and_class_names_stay_text():

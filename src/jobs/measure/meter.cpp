@@ -52,6 +52,7 @@ Meter::Meter(std::string name, std::string kind, const MeterSettings& settings, 
   const Session::Lock session;
   const bool nested = options.within != nullptr && session.owns(*options.within->live_);
   session->open(*live_, settings, options.scoped, nested ? options.within->live_->span : nullptr);
+  if (options.with_start_up) session->accountant().add_start_up(*live_->span);
 }
 
 Meter::~Meter() {

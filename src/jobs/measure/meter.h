@@ -39,6 +39,8 @@ class Meter {
     /// `within`, and those of other threads.
     bool scoped = false;
     const Meter* within = nullptr;
+    /// For a program that does one job: it also pays for loading the program.
+    bool with_start_up = false;
   };
 
   /// `kind` is the command or call that does the work, such as "tune". Throws UsageError for bad

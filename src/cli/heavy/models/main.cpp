@@ -13,7 +13,7 @@ constexpr int interrupted_status = 130;
 
 int run_metered(const std::string& name, const std::string& kind, const CommonOptions& common,
                 const std::function<void(jobs::Meter&, Display&)>& work) {
-  jobs::Meter meter(name, kind, common.meter);
+  jobs::Meter meter(name, kind, common.meter, {.with_start_up = true});
   Display display;
   try {
     work(meter, display);
