@@ -1,6 +1,6 @@
 """The tuner against its peers: ./dev bench tune [yardstick] [real] [overhead]
 
-`real` takes about 35 CPU-minutes. It keeps each study's result in build/bench/tune, and runs only
+`real` takes about an hour of CPU time. It keeps each study's result in build/bench/tune, and runs only
 those that are missing there.
 """
 

@@ -14,8 +14,7 @@ from benchmarks.tune.real.contest import CACHE, TUNERS, result_file
 from benchmarks.tune.real.models import WORKLOADS
 from benchmarks.tune.saving import Runs, curve, saving
 
-SEEDS = {"auto": 7, "optuna_tpe": 7, "flaml_blend": 7, "optuna_gp": 3, "ray_asha": 1, "ray_bohb": 1}
-SCRIPT_SEEDS = 3  # its studies take longest
+SEEDS = {"auto": 7, "optuna_tpe": 7, "flaml_blend": 7, "optuna_gp": 3, "ray_asha": 3, "ray_bohb": 3}
 
 ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -30,8 +29,7 @@ ENVIRONMENT = {
 
 
 def results(tuner: str, workload: str, seeds: int | None) -> list[dict[str, Any]]:
-    if seeds is None:
-        seeds = min(SEEDS[tuner], SCRIPT_SEEDS) if WORKLOADS[workload].is_script else SEEDS[tuner]
+    seeds = seeds or SEEDS[tuner]
     files = [result_file(workload, tuner, seed) for seed in range(seeds)]
     if not all(file.exists() for file in files):
         command = [
