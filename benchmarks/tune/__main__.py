@@ -1,7 +1,7 @@
 """The tuner against its peers: ./dev bench tune [yardstick] [real] [overhead]
 
-`real` takes about an hour of CPU time. It keeps each study's result in build/bench/tune, and runs only
-those that are missing there.
+`real` takes about an hour of CPU time. It keeps each study's result in build/bench/tune,
+and runs only those that are missing there.
 """
 
 import argparse
