@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <fstream>
 
+#include "energy/process_info.h"
 #include "energy/resources.h"
 
 namespace leanwatt::python {
@@ -20,10 +20,8 @@ constexpr size_t most_paused = 256;
 constexpr size_t most_paused_on_a_gpu = 4;
 
 uint64_t resident_bytes() {
-  uint64_t size = 0;
-  uint64_t resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
+  const auto [anonymous, mapped] = energy::residence(getpid());
+  return static_cast<uint64_t>(anonymous + mapped);
 }
 
 double score_of(const nb::object& value) {

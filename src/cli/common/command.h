@@ -52,6 +52,9 @@ struct CommonOptions {
   void write_json(const Json& result) const;
 };
 
+/// The exit status of a command that Ctrl-C or SIGTERM ended.
+inline constexpr int interrupted_status = 130;
+
 /// One subcommand of an executable.
 class Command {
  public:

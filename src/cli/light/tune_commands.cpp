@@ -11,8 +11,6 @@
 namespace leanwatt::cli {
 namespace {
 
-constexpr int interrupted_status = 130;
-
 /// The options of `leanwatt train` that every trial of a built-in model gets.
 constexpr std::array model_options{"text",
                                    "label",

@@ -25,10 +25,6 @@ process::Environment trial_variables(const Slot& slot, const Meter& meter) {
   return variables;
 }
 
-Seconds since(std::chrono::steady_clock::time_point moment) {
-  return Seconds{std::chrono::duration<double>(std::chrono::steady_clock::now() - moment).count()};
-}
-
 }  // namespace
 
 CommandTrial::CommandTrial(const Assignment& assignment, const Slot& slot,
@@ -51,7 +47,7 @@ void CommandTrial::resume(const Assignment& assignment, std::span<const int> cpu
   if (!cpus.empty()) child_.pin(cpus);
   child_.thaw();
   frozen_ = false;
-  progressed_ = Clock::now();
+  progressed_ = energy::steady_now();
 }
 
 void CommandTrial::watch(std::vector<pollfd>& sources) const {
@@ -122,8 +118,8 @@ void CommandTrial::report(const Reading& reading, Joules energy, std::vector<Eve
     return;
   }
   if (reports_++ == 0 || epoch != epoch_) {
-    longest_gap_ = std::max(longest_gap_, since(progressed_));
-    progressed_ = Clock::now();
+    longest_gap_ = std::max(longest_gap_, energy::steady_now() - progressed_);
+    progressed_ = energy::steady_now();
   }
   const Event report{Event::Kind::report, assignment_.job.trial, energy, epoch, reading.value};
   if (!reading.epoch && !habits.reports_often) {
@@ -147,7 +143,7 @@ Event CommandTrial::event(Event::Kind kind, const std::string& reason) {
 
 std::optional<Event> CommandTrial::check_limits() {
   if (not_a_number_) return event(Event::Kind::failed, "reported a score that is not a number");
-  const Seconds quiet = since(progressed_);
+  const Seconds quiet = energy::steady_now() - progressed_;
   const bool timed_out = !frozen_ && rules_.timeout && quiet > *rules_.timeout;
   if (overran_ && !reported()) {
     return event(Event::Kind::failed, fmt::format("reported only epochs after the last one, {}",

@@ -2,11 +2,11 @@
 
 #include <poll.h>
 
-#include <chrono>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "energy/process_info.h"
 #include "jobs/measure/meter.h"
 #include "jobs/tuning/executor.h"
 #include "jobs/tuning/report_format.h"
@@ -67,8 +67,6 @@ class CommandTrial {
   [[nodiscard]] pid_t root() const { return child_.keeper(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void read_output(std::vector<Event>& events, bool last);
   void report(const Reading& reading, Joules energy, std::vector<Event>& events);
   [[nodiscard]] bool at_last_epoch() const;
@@ -91,7 +89,7 @@ class CommandTrial {
   std::optional<Event> held_;
   std::optional<double> plain_score_;
   /// When it last started, woke or reported a new epoch, and the longest gap between two of those.
-  Clock::time_point progressed_ = Clock::now();
+  Seconds progressed_ = energy::steady_now();
   Seconds longest_gap_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "energy/process_info.h"
 #include "jobs/tuning/results.h"
 
 namespace leanwatt::jobs {
@@ -17,11 +18,7 @@ constexpr size_t endless = 100'000;
 constexpr size_t checkpoints_while_running = 64;
 constexpr size_t checkpoints_at_the_end = 4;
 
-Seconds thread_time() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return Seconds{static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec)};
-}
+Seconds thread_time() { return *energy::read_clock(CLOCK_THREAD_CPUTIME_ID); }
 
 /// What that much CPU time has cost in this study.
 Joules price(Seconds cpu_time, const energy::Energy& energy) {

@@ -5,11 +5,6 @@
 #include "cli/heavy/models/commands.h"
 
 namespace leanwatt::cli {
-namespace {
-
-constexpr int interrupted_status = 130;
-
-}  // namespace
 
 int run_metered(const std::string& name, const std::string& kind, const CommonOptions& common,
                 const std::function<void(jobs::Meter&, Display&)>& work) {
