@@ -23,12 +23,14 @@ dependencies:
   - nanobind=2.12
   - nlohmann_json=3.12
   - pcre2=10
+  - plotly=7.1  # holds the script that draws a report's charts
   - sqlitecpp=3.3
   - tomlplusplus=3
   # the heavy half
   - libtorch=2.13.0=cpu_mkl*
   - libarrow=25.0.0=*cpu
   - libparquet=25.0.0
+  - cpp-httplib=0.43
   - icu=78
   - libcurl=8
   - expat=2
@@ -38,13 +40,22 @@ dependencies:
   - libzip=1
   - zlib=1
   - zlib-ng=2
+  # packages
+  - auditwheel=6
+  - patchelf
+  - python-build=1
+  - rattler-build=0.63
+  - scikit-build-core=1
   # tests and lint
   - gtest=1.17
   - gmock=1.17
   - mypy=1.20
+  - playwright-python=1.58
   - pytest=9
   - ruff=0.16
   # what tests and benchmarks compare against
+  - accelerate=1.13
+  - lightning=2.6
   - numpy=2
   - onnxruntime=1.24
   - openpyxl=3.1
