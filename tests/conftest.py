@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.browser import browser, open_page  # noqa: F401
+
 
 @pytest.fixture(autouse=True)
 def private_folder(tmp_path, monkeypatch):
