@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bindings.h"
+#include "core/json_dump.h"
 #include "jobs/measure/export.h"
 #include "jobs/measure/records.h"
 #include "meter_settings.h"
@@ -33,10 +34,6 @@ jobs::MeterSettings all_settings(const nb::dict& keywords) {
   throw nb::type_error((message + '.').c_str());
 }
 
-std::string text_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 }  // namespace
 
 // The GIL stays held. Calls take microseconds, getting it back from a busy thread takes
@@ -56,10 +53,10 @@ void bind_meter(nb::module_& module) {
           },
           "name"_a, "keywords"_a, "scoped"_a, "within"_a.none())
       .def("stop", [](Span& self, jobs::RunState state) { self.stop(state); })
-      .def("json", [](Span& self) { return text_of(to_json(self.run())); })
+      .def("json", [](Span& self) { return dump(to_json(self.run())); })
       .def("summary", [](Span& self) { return summary(self.read()); });
   module.def("runs_json", [](const nb::dict& keywords) {
-    return text_of(jobs::to_json(jobs::recorded_runs(all_settings(keywords))));
+    return dump(jobs::to_json(jobs::recorded_runs(all_settings(keywords))));
   });
   module.def("flush", jobs::flush_records);
   // A span may be open in a daemon thread or a context variable at exit, which is no fault.

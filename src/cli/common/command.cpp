@@ -9,6 +9,7 @@
 
 #include "cli/common/meter_flags.h"
 #include "core/error.h"
+#include "core/json_dump.h"
 
 namespace leanwatt::cli {
 
@@ -51,7 +52,7 @@ Flags::Arity Flags::arity(const std::string& name) const {
 void CommonOptions::write_json(const Json& result) const {
   if (!json) return;
   std::ofstream file(*json);
-  file << result.dump(2, ' ', false, Json::error_handler_t::replace) << '\n' << std::flush;
+  file << dump(result, {.indent = 2}) << '\n' << std::flush;
   if (!file) throw Error("{} could not be written.", json->string());
 }
 

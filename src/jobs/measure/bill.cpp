@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/json_dump.h"
 #include "energy/countries.h"
 
 namespace leanwatt::jobs {
@@ -16,9 +17,7 @@ void merge(std::string& list, const std::string& item) {
 }
 
 /// A JSON string is a YAML string too, once the characters that YAML reserves are escaped.
-std::string yaml_text(std::string_view text) {
-  return Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
-}
+std::string yaml_text(std::string_view text) { return dump(text, {.ascii = true}); }
 
 }  // namespace
 

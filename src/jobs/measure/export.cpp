@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/json_dump.h"
 #include "core/text.h"
 #include "energy/countries.h"
 #include "jobs/measure/records.h"
@@ -157,7 +158,9 @@ Exported export_runs(const ExportRequest& request, const MeterSettings& settings
     if (settings.country || settings.intensity) run.price(again.grid);
   }
   if (request.format == ExportFormat::csv) return {csv(runs, flat_row), runs};
-  if (request.format == ExportFormat::json) return {to_json(runs).dump(2) + '\n', runs};
+  if (request.format == ExportFormat::json) {
+    return {dump(to_json(runs), {.indent = 2}) + '\n', runs};
+  }
   drop_included(runs, request.names.empty() ? runs : recorded_runs(settings));
   if (request.format == ExportFormat::codecarbon) {
     const Json hardware = recorded_hardware(settings);

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/json_dump.h"
 #include "energy/resources.h"
 
 namespace leanwatt::jobs {
@@ -35,7 +36,7 @@ Hardware::Hardware(const energy::Model& model, const energy::Sensors& sensors)
       {"sensors", working},
       {"os", fmt::format("{}-{}-{}", +system.sysname, +system.release, +system.machine)},
       {"leanwatt", LEANWATT_VERSION}};
-  description = facts.dump(-1, ' ', false, Json::error_handler_t::replace);
+  description = dump(facts);
   id = fmt::format("{:016x}", std::hash<std::string>{}(description));
 }
 

@@ -8,6 +8,7 @@
 #include <ctime>
 #include <nlohmann/json.hpp>
 
+#include "core/json_dump.h"
 #include "core/text.h"
 
 namespace leanwatt::jobs {
@@ -36,7 +37,7 @@ void for_each_figure(auto& used, auto visit) {
 Json text_cell(const std::string& text) {
   if (text.empty()) return nullptr;
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
-  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+  return Json::parse(dump(text));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/json_dump.h"
+
 namespace leanwatt::jobs {
 namespace {
 
@@ -70,7 +72,7 @@ void Journal::give(const tune::Job& job) {
   Json& row = add_row("job");
   row["trial"] = job.trial;
   row["epoch"] = job.until;
-  row["detail"] = detail.dump();
+  row["detail"] = dump(detail);
 }
 
 void Journal::tell(tune::TrialId trial, int epoch, double value, Joules energy) {
@@ -84,7 +86,7 @@ void Journal::charge(tune::TrialId trial, Joules energy) {
 void Journal::set_pausing(tune::Pausing pausing) { apply("pausing", 0, static_cast<int>(pausing)); }
 
 void Journal::remark(std::string_view kind, const Json& detail) {
-  add_row(kind)["detail"] = detail.dump();
+  add_row(kind)["detail"] = dump(detail);
 }
 
 std::vector<Json> remarks(std::span<const Json> rows, std::string_view kind) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/json_dump.h"
 #include "jobs/tuning/executor.h"
 
 namespace leanwatt::jobs {
@@ -58,7 +59,7 @@ Json trial_rows(const tune::Study& study, const std::string& run) {
   Json rows = Json::array();
   for (const tune::Trial& trial : study.trials()) {
     Json& row = rows.emplace_back(trial_json(study, trial));
-    row["params"] = row["params"].dump(-1, ' ', false, Json::error_handler_t::replace);
+    row["params"] = dump(row["params"]);
     row["run"] = run;
     row["joules"] = trial.energy.value;
   }

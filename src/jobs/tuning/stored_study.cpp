@@ -9,6 +9,7 @@
 #include <random>
 
 #include "core/error.h"
+#include "core/json_dump.h"
 #include "jobs/measure/records.h"
 #include "jobs/tuning/journal.h"
 #include "jobs/tuning/pattern.h"
@@ -100,7 +101,7 @@ Json define_study(const tune::Space& space, const tune::Options& options) {
 StoredStudy open_study(const std::string& name, Json definition, const MeterSettings& settings) {
   if (name.empty()) throw UsageError("a study's name cannot be empty.");
   // As it will read back from the ledger, where text that is not UTF-8 is replaced.
-  definition = Json::parse(definition.dump(-1, ' ', false, Json::error_handler_t::replace));
+  definition = Json::parse(dump(definition));
   StoredStudy study{name, std::move(definition), folder_of(name, settings)};
   study.lock = lock_study(name, study.folder);
   const std::vector<Json> rows = recorded_rows(settings, "studies", {{"name", name}});
@@ -134,9 +135,7 @@ StoredStudy open_study(const std::string& name, Json definition, const MeterSett
 StoredStudy open_unnamed_study(const std::string& stem, const std::string& content,
                                const Json& definition, const Json& limits,
                                const MeterSettings& settings) {
-  const std::string base = fmt::format(
-      "{}-{}", stem,
-      checksum(definition.dump(-1, ' ', false, Json::error_handler_t::replace) + content));
+  const std::string base = fmt::format("{}-{}", stem, checksum(dump(definition) + content));
   const auto numbered = [&](int n) { return n == 1 ? base : fmt::format("{}-{}", base, n); };
   int last = 1;
   while (!recorded_rows(settings, "studies", {{"name", numbered(last + 1)}}).empty()) ++last;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/json_dump.h"
 #include "jobs/tuning/results.h"
 
 namespace leanwatt::jobs {
@@ -43,9 +44,7 @@ StudyRun::StudyRun(StoredStudy stored, tune::Space space, tune::Options options,
   if (stored_.key.empty()) {
     Json definition = stored_.definition;
     definition["events"] = meter_.id();
-    meter_.record("studies", {{"name", stored_.name},
-                              {"definition",
-                               definition.dump(-1, ' ', false, Json::error_handler_t::replace)}});
+    meter_.record("studies", {{"name", stored_.name}, {"definition", dump(definition)}});
   }
   journal_.restore(stored_.events);
   journal_.remark("run", meter_.id());

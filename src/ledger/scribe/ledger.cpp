@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "core/json_dump.h"
 #include "energy/process_info.h"
 #include "ledger/owner.h"
 #include "ledger/scribe.h"
@@ -54,7 +55,7 @@ void bind_all(SQLite::Statement& statement, const Json& row) {
     } else if (value.is_number_float()) {
       statement.bind(index, value.get<double>());
     } else if (value.is_structured()) {
-      statement.bind(index, value.dump(-1, ' ', false, Json::error_handler_t::replace));
+      statement.bind(index, dump(value));
     } else {
       statement.bind(index, value.is_boolean() ? int64_t{value.get<bool>()} : value.get<int64_t>());
     }
