@@ -1,5 +1,6 @@
 add_subdirectory(measure)
 add_subdirectory(tuning)
+add_subdirectory(reporting)
 if(LEANWATT_HEAVY)
   add_subdirectory(modelling)
 endif()

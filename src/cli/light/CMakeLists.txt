@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(leanwatt ${sources})
-target_link_libraries(leanwatt PRIVATE leanwatt::cli leanwatt::measure leanwatt::tuning)
+target_link_libraries(leanwatt PRIVATE leanwatt::cli leanwatt::measure leanwatt::tuning leanwatt::reporting)
 add_dependencies(light leanwatt)

@@ -10,5 +10,7 @@ namespace leanwatt::cli {
 std::vector<Entry> measure_commands();
 /// tune.
 std::vector<Entry> tune_commands();
+/// report and compare.
+std::vector<Entry> report_commands();
 
 }  // namespace leanwatt::cli

@@ -27,6 +27,7 @@ int main(int argc, char** argv) {
   command_line = argv;
   std::vector<Entry> commands = measure_commands();
   commands.append_range(tune_commands());
+  commands.append_range(report_commands());
   commands.append_range(std::vector<Entry>{
       {"inspect", "Show how a table is read: rows, columns and classes", table_command},
       {"train", "Train a built-in model on texts or images", model_command},

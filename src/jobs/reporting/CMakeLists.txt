@@ -1,0 +1,1 @@
+leanwatt_library(reporting PUBLIC leanwatt::tuning leanwatt::stats)

@@ -1,0 +1,41 @@
+#include "jobs/reporting/archive.h"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "jobs/measure/records.h"
+#include "jobs/measure/setup.h"
+
+namespace leanwatt::jobs {
+
+Archive::Archive(MeterSettings settings) : settings_(std::move(settings)) {
+  const Setup again(settings_);
+  // Studies first: one that starts meanwhile is then left out, and not found without its run.
+  for (const Json& row : recorded_rows(settings_, "studies", Json::object())) {
+    definitions_[row.at("name")] = row.at("definition");
+  }
+  runs_ = recorded_runs(settings_);
+  std::set<std::string> listed;
+  for (Run& run : runs_) {
+    if (settings_.pue) run.set_pue(again.pue);
+    if (settings_.country || settings_.intensity) run.price(again.grid);
+    by_id_[run.id] = &run;
+    if (run.kind == "tune" && has_study(run.name) && listed.insert(run.name).second) {
+      study_names_.push_back(run.name);
+    }
+  }
+}
+
+const Run* Archive::run(const std::string& id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+const PastStudy& Archive::study(const std::string& name) {
+  if (!replayed_.contains(name)) {
+    replayed_.emplace(name, replay_study(name, definitions_.at(name), runs_, settings_));
+  }
+  return replayed_.at(name);
+}
+
+}  // namespace leanwatt::jobs

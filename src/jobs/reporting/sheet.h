@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace leanwatt::jobs {
+
+/// A CSV file of figures. The light half has no Arrow, and so cannot use src/data's reader.
+class Sheet {
+ public:
+  struct Row {
+    size_t line = 0;
+    /// One for each name, without outer white space.
+    std::vector<std::string> cells;
+  };
+
+  /// The header is the row that has the most names that `is_known`, so titles may stand above it.
+  /// Empty rows, comments, repeated headers and rows of totals are left out. Throws UsageError.
+  Sheet(const std::filesystem::path& file, const std::function<bool(std::string_view)>& is_known);
+
+  /// As column_name() spells them. None if no row has a known name.
+  [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+  /// The number in a cell, NaN if it is marked as missing, and nothing if it holds text. Throws
+  /// UsageError for one like 1,234 where the file does not show which mark is its decimal one.
+  [[nodiscard]] std::optional<double> number(const Row& row, size_t column) const;
+
+ private:
+  void keep(std::vector<Row> rows);
+
+  std::string file_;
+  std::vector<std::string> names_;
+  std::vector<Row> rows_;
+  std::optional<char> decimal_mark_;
+};
+
+/// In lower case, with one underscore between words: "energy_wh" for "Energy (Wh)".
+std::string column_name(std::string_view heading);
+
+}  // namespace leanwatt::jobs
