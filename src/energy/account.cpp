@@ -47,6 +47,7 @@ Cost Account::estimate(const Window& last) const {
 void Account::book(const Cost& cost) {
   const Seconds now = calendar_now();
   timeline_.add(now - time_, now, cost.energy.total());
+  trace_.add(time_, cost.energy);
   settled_ += cost;
   usage_ = {};
   time_ = {};

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "energy/timeline.h"
+#include "energy/trace.h"
 #include "energy/window.h"
 
 namespace leanwatt::energy {
@@ -41,6 +42,7 @@ class Account {
   /// The cost that settle_early() would give.
   [[nodiscard]] Cost cost(const Window& last) const;
   [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+  [[nodiscard]] const Trace& trace() const { return trace_; }
 
  private:
   [[nodiscard]] Cost pending(const Window& window, std::optional<Group> group) const;
@@ -53,6 +55,7 @@ class Account {
   Seconds time_;
   Cost settled_;
   Timeline timeline_;
+  Trace trace_;
 };
 
 }  // namespace leanwatt::energy

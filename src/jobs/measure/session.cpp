@@ -156,7 +156,12 @@ void Session::refresh(LiveRun& live) {
 }
 
 void Session::write(LiveRun& live) {
-  scribe_.put(live.setup->folder(), "runs", to_row(live.run));
+  Json row = to_row(live.run);
+  if (const std::string trace = live.span->account.trace().json(); !trace.empty()) {
+    auto& power = row["power"].get_ref<std::string&>();
+    power.insert(power.size() - 1, R"(,"trace":)" + trace);
+  }
+  scribe_.put(live.setup->folder(), "runs", std::move(row));
   live.due = steady_now() + writing_gap;
 }
 
