@@ -8,6 +8,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
+#include <ranges>
 #include <thread>
 
 namespace leanwatt::jobs {
@@ -41,6 +42,17 @@ std::string variable(const char* name) {
 uint64_t random_seed() {
   std::random_device device("/dev/urandom");
   return uint64_t{device()} << 32U | device();
+}
+
+/// The run's intensity becomes the mean that gives the sum of each part's own carbon.
+void add_elsewhere(LiveRun& live) {
+  Run& run = live.run;
+  const Bill here = run.bill;
+  for (const auto& [id, bill] : live.elsewhere) run.bill += bill;
+  run.bill.time = here.time;
+  const Joules total = run.bill.energy.total();
+  run.timeline.add(run.started, run.started + here.time, total - here.energy.total());
+  if (total > Joules{}) run.intensity = run.bill.carbon.value / run.pue / (total / kilowatt_hour);
 }
 
 }  // namespace
@@ -148,6 +160,16 @@ void Session::restate(LiveRun& live) {
   live.run.gb_seconds = cost.gb_seconds;
   live.run.timeline = live.span->account.timeline();
   live.run.price(live.setup->grid);
+  if (!live.elsewhere.empty()) add_elsewhere(live);
+}
+
+void Session::include(const Run& part) {
+  std::string owner = part.parent;
+  for (LiveRun* live : std::views::reverse(open_)) {
+    if (live->run.id != owner) continue;
+    live->elsewhere[part.id] = part.bill;
+    owner = live->span->parent ? live->span->parent->id : "";
+  }
 }
 
 void Session::refresh(LiveRun& live) {

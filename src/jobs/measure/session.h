@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -24,6 +25,8 @@ struct LiveRun {
   Run run;
   /// The owner's own notes.
   std::vector<std::string> notes;
+  /// What work in other process trees has cost it, by the id of that work's run.
+  std::map<std::string, Bill> elsewhere;
   /// When its row is next written, by the steady clock.
   Seconds due;
 };
@@ -50,6 +53,9 @@ class Session {
             std::shared_ptr<energy::Span> within);
   /// Brings an open run up to this instant.
   void refresh(LiveRun& live);
+  /// Bills the open run that is `part`'s parent, and those around it, for `part`, which ran outside
+  /// this process tree and on a grid of its own. A later state of `part` replaces an earlier one.
+  void include(const Run& part);
   void write(LiveRun& live);
   void close(LiveRun& live, RunState state);
 
