@@ -1,6 +1,5 @@
 #include "ledger/launch.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <spawn.h>
@@ -10,28 +9,14 @@
 
 #include <array>
 #include <csignal>
-#include <filesystem>
 #include <system_error>
 #include <vector>
 
+#include "core/programs.h"
 #include "ledger/scribe.h"
 
 namespace leanwatt::ledger {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Beside this executable, or beside the library that holds this code, or else on PATH.
-std::string find_scribe() {
-  std::error_code ignored;
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&find_scribe), &library);
-  for (fs::path file : {fs::path(library.dli_fname), fs::read_symlink("/proc/self/exe", ignored)}) {
-    file.replace_filename(scribe_name);
-    if (file.is_absolute() && fs::exists(file, ignored)) return file;
-  }
-  return std::string(scribe_name);
-}
 
 struct Spawn {
   std::array<char*, 3> arguments;
@@ -64,7 +49,7 @@ int launch_scribe(const std::string& owner) {
   }
   const int ours = above_standard_streams(ends[0]);
   const int theirs = above_standard_streams(ends[1]);
-  std::string program = find_scribe();
+  std::string program = find_program(scribe_name).value_or(scribe_name);
   std::string argument = owner;
   Spawn spawn{{program.data(), argument.data(), nullptr}};
   posix_spawn_file_actions_init(&spawn.files);

@@ -1,7 +1,9 @@
 #include <unistd.h>
 
+#include <system_error>
+
 #include "cli/light/commands.h"
-#include "jobs/tuning/tune_model.h"
+#include "core/programs.h"
 #include "process/keeper.h"
 
 namespace leanwatt::cli {
@@ -11,7 +13,7 @@ char** command_line = nullptr;
 
 /// Hands the whole command line to an executable that has Arrow or LibTorch.
 [[noreturn]] void become(const char* name) {
-  execv(jobs::heavy_executable(name).c_str(), command_line);
+  execv(heavy_executable(name).c_str(), command_line);
   throw std::system_error(errno, std::generic_category(), name);
 }
 

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/programs.h"
 #include "jobs/tuning/command_template.h"
 
 namespace leanwatt::jobs {
@@ -131,15 +132,6 @@ void add_to_front_matter(const fs::path& card, const std::string& block) {
 }
 
 }  // namespace
-
-fs::path heavy_executable(std::string_view name) {
-  fs::path path = fs::read_symlink("/proc/self/exe").replace_filename(name);
-  if (fs::exists(path)) return path;
-  throw UsageError(
-      "this needs the built-in models and the table reader, and {} is missing. `./dev build` "
-      "builds it.",
-      path.string());
-}
 
 TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& observer) {
   study.command.insert_range(study.command.begin(), model.options);

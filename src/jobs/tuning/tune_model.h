@@ -9,9 +9,6 @@
 
 namespace leanwatt::jobs {
 
-/// An executable of the heavy half, beside this one. Throws UsageError if it is not installed.
-std::filesystem::path heavy_executable(std::string_view name = "leanwatt-models");
-
 /// A built-in model to tune, and what it learns from.
 struct ModelStudy {
   std::string model;
