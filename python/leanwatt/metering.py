@@ -34,6 +34,8 @@ class MeterOptions(TypedDict, total=False):
     """The watts of one physical socket, for estimates."""
     cpu_threads: int | None
     """The threads of that socket, not those of a VM on it."""
+    memory_watts: float | None
+    """The watts of a resident GB, for estimates. The default is 0.375."""
     gpu_tdp: float | None
     """The watts of a GPU with no sensor. It declares one if none is found."""
     gpu_utilization: float | None

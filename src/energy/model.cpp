@@ -8,7 +8,6 @@
 namespace leanwatt::energy {
 namespace {
 
-constexpr Watts per_gigabyte{0.375};
 constexpr Watts unknown_gpu{250};
 
 Part estimate(Joules energy, double low, double high) {
@@ -25,7 +24,7 @@ Part Model::cpu(Seconds cpu_time) const {
   return estimate(energy, 0.6, 2);
 }
 
-Part Model::memory(double gb_seconds) {
+Part Model::memory(double gb_seconds) const {
   return estimate(per_gigabyte * Seconds{gb_seconds}, 0.2, 1.5);
 }
 

@@ -26,7 +26,7 @@ Energy Window::price(const Usage& usage, const Model& model, std::optional<Group
       cpu ? Part{.measured = *cpu * (usage.cpu / std::max(busy, length))} : model.cpu(usage.cpu);
   energy[Component::memory] =
       memory ? Part{.measured = *memory * (usage.gb_seconds / (installed_gb * length.value))}
-             : Model::memory(usage.gb_seconds);
+             : model.memory(usage.gb_seconds);
   for (const Board& board : gpus) {
     double share = board.share.ours * (usage.presence / length);
     if (group && !board.share.groups.empty()) {
@@ -41,7 +41,7 @@ Energy Window::price(const Usage& usage, const Model& model, std::optional<Group
 
 Watts Window::machine_power(const Model& model) const {
   Joules energy = cpu.value_or(model.cpu(busy).total()) +
-                  memory.value_or(Model::memory(used_gb * length.value).total()) +
+                  memory.value_or(model.memory(used_gb * length.value).total()) +
                   model.tpu(length).total();
   for (const Board& board : gpus) energy += whole_board(board, length, model).total();
   if (gpus.empty() && model.gpu_tdp) energy += model.gpu(length, {}, {}).total();

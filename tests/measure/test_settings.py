@@ -6,6 +6,7 @@ import pytest
 
 import leanwatt as lw
 from tests.command import leanwatt, leanwatt_json
+from tests.measure.helpers import sql
 
 
 def configure(text):
@@ -34,6 +35,15 @@ def test_paths_in_the_file_start_from_its_folder():
     assert Path("config/leanwatt/ledger/ledger.db").exists()
 
 
+@pytest.mark.parametrize("watts", [0, 3])
+def test_memory_costs_its_watts_for_each_gigabyte(watts, monkeypatch):
+    monkeypatch.setenv("LEANWATT_SYSTEM_ROOT", "no-sensors")
+    leanwatt("run", "--memory-watts", watts, "sleep", 0.05)
+    (run,) = sql("SELECT * FROM runs")
+    assert run["gb_seconds"] > 0
+    assert run["memory_estimated"] == pytest.approx(watts * run["gb_seconds"])
+
+
 def test_python_names_every_setting():
     with pytest.raises(TypeError, match=", ".join(lw.MeterOptions.__annotations__) + r"\.$"):
         lw.meter(unknown=1).start()
@@ -46,6 +56,7 @@ def test_python_names_every_setting():
         ("\ncountry = DE", "line 2"),
         ("pue = 'low'", "must be a number"),
         ("cpu_threads = 1.5", "whole number"),
+        ("memory_watts = -1", "watts of one GB"),
         ("gpu_utilization = 80", "80% is 0.8"),
         ("intensity = 'absent.csv'", "No such file"),
     ],

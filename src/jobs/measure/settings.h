@@ -17,6 +17,7 @@ struct MeterSettings {
   std::optional<double> pue;
   std::optional<double> cpu_tdp;
   std::optional<int> cpu_threads;
+  std::optional<double> memory_watts;
   std::optional<double> gpu_tdp;
   std::optional<double> gpu_utilization;
   std::optional<std::string> tpu;
@@ -46,6 +47,9 @@ void for_each_setting(auto visit) {
         &S::cpu_tdp);
   visit(Setting{"cpu_threads", "N", "The threads of that socket, not those of a VM on it"},
         &S::cpu_threads);
+  visit(
+      Setting{"memory_watts", "WATTS", "The power of a resident GB, for estimates (default 0.375)"},
+      &S::memory_watts);
   visit(Setting{"gpu_tdp", "WATTS",
                 "The TDP of a GPU with no sensor. It declares one if none is found"},
         &S::gpu_tdp);

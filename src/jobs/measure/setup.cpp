@@ -28,6 +28,9 @@ energy::Model model_of(const MeterSettings& settings) {
       .processor = energy::identify_processor(
           energy::system_root(), watts(settings.cpu_tdp, "CPU TDP"),
           within(settings.cpu_threads, 1, 4096, "thread count", "Give those of one socket")),
+      .per_gigabyte = Watts{within(settings.memory_watts, 0, 100, "memory's power",
+                                   "Give the watts of one GB, such as 0.375")
+                                .value_or(energy::Model::typical_gigabyte.value)},
       .gpu_tdp = watts(settings.gpu_tdp, "GPU TDP"),
       .gpu_utilization = within(settings.gpu_utilization, 0, 1, "GPU utilization", "80% is 0.8"),
       .tpu_power = energy::parse_tpus(settings.tpu.value_or("")),
