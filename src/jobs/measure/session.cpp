@@ -1,13 +1,11 @@
 #include "jobs/measure/session.h"
 
-#include <fmt/format.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <nlohmann/json.hpp>
-#include <random>
 #include <ranges>
 #include <thread>
 
@@ -31,17 +29,11 @@ constexpr Seconds shortest_pause{0.02};
 
 constinit std::mutex mutex;
 constinit Session* current = nullptr;
-/// In the child of a fork, the parent's session.
-constinit Session* inherited = nullptr;
+constinit bool hooked = false;
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "unset";
-}
-
-uint64_t random_seed() {
-  std::random_device device("/dev/urandom");
-  return uint64_t{device()} << 32U | device();
 }
 
 /// The run's intensity becomes the mean that gives the sum of each part's own carbon.
@@ -57,25 +49,19 @@ void add_elsewhere(LiveRun& live) {
 
 }  // namespace
 
-Session::Session(std::string parent) : parent_(std::move(parent)), next_id_(random_seed()) {}
-
 Session::Lock::Lock() : lock_(mutex) {
-  if (current == nullptr && inherited != nullptr) {
-    current = new Session(inherited->parent_);
-  } else if (current == nullptr) {
-    install_hooks();
-    const char* parent = std::getenv("LEANWATT_PARENT");
-    current = new Session(parent != nullptr ? parent : "");
+  if (current == nullptr) {
+    if (!std::exchange(hooked, true)) install_hooks();
+    current = new Session;
   }
   session_ = current;
 }
 
 void Session::install_hooks() {
   const auto in_child = [] {
-    if (current != nullptr) {
-      inherited = std::exchange(current, nullptr);
+    if (Session* inherited = std::exchange(current, nullptr)) {
       inherited->scribe_.disown();
-      if (!inherited->open_.empty()) inherited->parent_ = inherited->open_.back()->run.id;
+      inherited->lineage_.disown();
     }
     mutex.unlock();
   };
@@ -115,14 +101,14 @@ void Session::open(LiveRun& live, const MeterSettings& settings, bool scoped,
   live.session = this;
   live.setup = setup;
   live.hardware = hardware;
-  live.run.id = fmt::format("{:016x}", next_id_++);
+  live.run.id = lineage_.open();
   live.run.started = energy::calendar_now();
   live.run.pue = setup->pue;
   live.run.process = scribe_.owner();
   live.run.hardware = hardware->id;
   live.span = std::make_shared<energy::Span>(energy::Account(setup->model), live.run.id, scoped);
   accountant_->open(live.span, std::move(within));
-  live.run.parent = live.span->parent ? live.span->parent->id : parent_;
+  live.run.parent = live.span->parent ? live.span->parent->id : lineage_.parent();
   open_.push_back(&live);
   restate(live);
   // The next sample writes the rows of those that follow closely, if they last that long.
@@ -190,6 +176,7 @@ void Session::write(LiveRun& live) {
 void Session::close(LiveRun& live, RunState state) {
   accountant_->close(*live.span);
   std::erase(open_, &live);
+  lineage_.close(live.run.id);
   live.run.state = state;
   restate(live);
   write(live);

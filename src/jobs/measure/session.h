@@ -7,6 +7,7 @@
 
 #include "energy/accountant.h"
 #include "jobs/measure/hardware.h"
+#include "jobs/measure/lineage.h"
 #include "jobs/measure/run.h"
 #include "jobs/measure/setup.h"
 #include "ledger/scribe.h"
@@ -71,7 +72,7 @@ class Session {
     std::optional<Seconds> announced;
   };
 
-  explicit Session(std::string parent);
+  Session() = default;
   static void install_hooks();
 
   Prepared& prepare(const MeterSettings& settings);
@@ -79,10 +80,7 @@ class Session {
   void start_sampling();
   void sample();
 
-  /// The run of another process that includes this one, or "".
-  std::string parent_;
-  /// Counts up from a random start, so that a burst of rows touches few pages of the index.
-  uint64_t next_id_;
+  Lineage lineage_;
   ledger::Scribe scribe_;
   std::unique_ptr<energy::Accountant> accountant_;
   /// What the sensors were found under.
