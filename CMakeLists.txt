@@ -19,7 +19,7 @@ add_custom_target(light)      # the leanwatt command and the Python package
 add_custom_target(product)    # both halves, without tests
 add_dependencies(product light)
 
-set(parts core stats tune energy ledger process)
+set(parts core stats tune active energy ledger process)
 if(LEANWATT_HEAVY)
   list(APPEND parts data models)
 endif()

@@ -16,7 +16,7 @@ file(CREATE_LINK ${PROJECT_BINARY_DIR}/bin/leanwatt-scribe ${package}/leanwatt-s
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
-target_link_libraries(_core PRIVATE leanwatt::measure leanwatt::tuning)
+target_link_libraries(_core PRIVATE leanwatt::active_jobs leanwatt::measure leanwatt::tuning)
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
 add_dependencies(light _core)
 

@@ -22,18 +22,6 @@ struct Span : jobs::Meter {
   ~Span() { stop(jobs::RunState::interrupted); }
 };
 
-jobs::MeterSettings all_settings(const nb::dict& keywords) {
-  auto left = nb::steal<nb::dict>(PyDict_Copy(keywords.ptr()));
-  jobs::MeterSettings settings = take_meter_settings(left);
-  if (left.empty()) return settings;
-  std::string message = nb::repr((*left.begin()).first).c_str();
-  const char* separator = " is not a setting. There are ";
-  jobs::for_each_setting([&](jobs::Setting setting, auto /*field*/) {
-    (message += std::exchange(separator, ", ")) += setting.name;
-  });
-  throw nb::type_error((message + '.').c_str());
-}
-
 }  // namespace
 
 // The GIL stays held. Calls take microseconds, getting it back from a busy thread takes
@@ -48,7 +36,7 @@ void bind_meter(nb::module_& module) {
           "__init__",
           [](Span* self, const nb::bytes& name, const nb::dict& keywords, bool scoped,
              const Span* within) {
-            new (self) Span({name.c_str(), name.size()}, "meter", all_settings(keywords),
+            new (self) Span({name.c_str(), name.size()}, "meter", all_meter_settings(keywords),
                             {.scoped = scoped, .within = within});
           },
           "name"_a, "keywords"_a, "scoped"_a, "within"_a.none())
@@ -56,7 +44,7 @@ void bind_meter(nb::module_& module) {
       .def("json", [](Span& self) { return dump(to_json(self.run())); })
       .def("summary", [](Span& self) { return summary(self.read()); });
   module.def("runs_json", [](const nb::dict& keywords) {
-    return dump(jobs::to_json(jobs::recorded_runs(all_settings(keywords))));
+    return dump(jobs::to_json(jobs::recorded_runs(all_meter_settings(keywords))));
   });
   module.def("flush", jobs::flush_records);
   // A span may be open in a daemon thread or a context variable at exit, which is no fault.

@@ -36,4 +36,16 @@ jobs::MeterSettings take_meter_settings(nb::dict& keywords) {
   return settings;
 }
 
+jobs::MeterSettings all_meter_settings(const nb::dict& keywords) {
+  auto left = nb::steal<nb::dict>(PyDict_Copy(keywords.ptr()));
+  jobs::MeterSettings settings = take_meter_settings(left);
+  if (left.empty()) return settings;
+  std::string message = nb::repr((*left.begin()).first).c_str();
+  const char* separator = " is not a setting. There are ";
+  jobs::for_each_setting([&](jobs::Setting setting, auto /*field*/) {
+    (message += std::exchange(separator, ", ")) += setting.name;
+  });
+  throw nb::type_error((message + '.').c_str());
+}
+
 }  // namespace leanwatt::python

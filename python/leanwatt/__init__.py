@@ -2,15 +2,18 @@
 
 from leanwatt._core import Choice, Float, Int, Job, Study, Trial, TrialRecord
 from leanwatt._core import version as __version__
+from leanwatt.active import ActiveLearner, Labelling
 from leanwatt.metering import Meter, MeterOptions, flush, meter, runs
 from leanwatt.tuning import Interrupted, Outcome, Result, TrialResult, tune
 
 __all__ = [
+    "ActiveLearner",
     "Choice",
     "Float",
     "Int",
     "Interrupted",
     "Job",
+    "Labelling",
     "Meter",
     "MeterOptions",
     "Outcome",

@@ -1,6 +1,8 @@
 add_subdirectory(measure)
 add_subdirectory(tuning)
 add_subdirectory(reporting)
+add_subdirectory(active)
 if(LEANWATT_HEAVY)
   add_subdirectory(modelling)
+  add_subdirectory(simulating)
 endif()

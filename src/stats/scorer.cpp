@@ -36,6 +36,14 @@ double Scorer::macro_f1() const {
   return sum / classes;
 }
 
+double Scorer::weighted_f1() const {
+  double sum = 0;
+  for (const auto& [actual, predicted, right] : counts_) {
+    if (actual > 0) sum += actual * 2 * right / (actual + predicted);
+  }
+  return sum / static_cast<double>(examples_);
+}
+
 double Scorer::skill() const {
   double recalls = 0;
   double classes = 0;

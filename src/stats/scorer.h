@@ -19,6 +19,8 @@ class Scorer {
   [[nodiscard]] double accuracy_error() const;
   /// The mean F1 of the classes that were true or predicted at least once.
   [[nodiscard]] double macro_f1() const;
+  /// The same, with each class weighted by how often it was true.
+  [[nodiscard]] double weighted_f1() const;
   /// The mean recall of the classes that were true, rescaled so that guessing scores 0 and no
   /// mistake 1. NaN if only one class was true.
   [[nodiscard]] double skill() const;

@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
       {"inspect", "Show how a table is read: rows, columns and classes", table_command},
       {"train", "Train a built-in model on texts or images", model_command},
       {"predict", "Classify texts or images with a trained model", model_command},
+      {"simulate", "Replay labelled texts: active learning against random and full", model_command},
       {"embed", "Turn texts into sentence embeddings", model_command}});
   return dispatch(commands, argc, argv);
 }

@@ -1,3 +1,3 @@
 leanwatt_library(modelling
   PUBLIC leanwatt::data leanwatt::measure leanwatt::stats
-  PRIVATE leanwatt::bilstm leanwatt::efficientnet leanwatt::encoder leanwatt::weights)
+  PRIVATE leanwatt::active leanwatt::bilstm leanwatt::efficientnet leanwatt::encoder leanwatt::weights)

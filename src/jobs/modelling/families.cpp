@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "active/language.h"
 #include "core/error.h"
 #include "data/names.h"
 #include "models/bilstm/bilstm.h"
@@ -13,9 +14,13 @@ namespace leanwatt::jobs {
 
 namespace fs = std::filesystem;
 
-std::string default_encoder_note() {
+std::string encoder_for(std::span<const std::string> texts) {
+  return std::string(active::is_english(texts) ? default_encoder : multilingual_encoder);
+}
+
+std::string default_encoder_note(std::string_view encoder) {
   return fmt::format("Using {}, fetched from Hugging Face the first time. --model picks another.",
-                     default_encoder);
+                     encoder);
 }
 
 Family family_of(std::string_view model) {

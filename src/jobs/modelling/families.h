@@ -9,9 +9,14 @@ namespace leanwatt::jobs {
 inline constexpr std::string_view bilstm_name = "bilstm";
 inline constexpr std::string_view efficientnet_name = "efficientnet-b0";
 inline constexpr std::string_view default_encoder = "sentence-transformers/all-MiniLM-L6-v2";
+inline constexpr std::string_view multilingual_encoder =
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// The default encoder, or the multilingual one for texts that are not English.
+std::string encoder_for(std::span<const std::string> texts);
 
 /// What to tell a user who named no model before anything is fetched.
-std::string default_encoder_note();
+std::string default_encoder_note(std::string_view encoder = default_encoder);
 
 enum class Family { bilstm, efficientnet, encoder };
 

@@ -101,7 +101,11 @@ struct Ledger::Connection {
     // Once a network host has left WAL, the file's own host must not go back to it.
     const bool local = is_local(folder);
     if (!local) set_journal("DELETE");
-    if (found == 0) create(local);
+    if (found == 0) {
+      database.exec("PRAGMA synchronous = OFF");  // There is nothing to lose yet.
+      if (local) set_journal("WAL");
+    }
+    if (found < format_version && sqlite3_db_readonly(database.getHandle(), "main") == 0) upgrade();
     // Each process reads the whole log as it opens, so the log is kept short.
     database.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 128");
   }
@@ -118,12 +122,11 @@ struct Ledger::Connection {
     database.exec(pragma);
   }
 
-  void create(bool local) {
-    database.exec("PRAGMA synchronous = OFF");  // There is nothing to lose yet.
-    if (local) set_journal("WAL");
+  void upgrade() {
     SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-    if (version() != 0) return;
-    database.exec(fmt::format("{} PRAGMA user_version = {}", schema, format_version));
+    for (int step = version(); step < format_version; ++step) {
+      database.exec(fmt::format("{} PRAGMA user_version = {}", schema_steps.at(step), step + 1));
+    }
     transaction.commit();
   }
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
+
 namespace leanwatt::ledger {
 
-/// Kept in SQLite's user_version. docs/ledger.md describes every column.
-inline constexpr int format_version = 1;
-
-inline constexpr const char* schema = R"(
+/// Step N takes a ledger from format N to N + 1. docs/ledger.md describes every column.
+inline constexpr std::array schema_steps = {R"(
 CREATE TABLE runs(
   id TEXT PRIMARY KEY, parent TEXT, name TEXT, kind TEXT, state TEXT,
   started REAL, seconds REAL, cpu_seconds REAL, joules REAL, source TEXT,
@@ -25,6 +25,15 @@ CREATE TABLE events(
 CREATE TABLE trials(
   run TEXT, number INTEGER, params TEXT, state TEXT, epochs INTEGER, value REAL, joules REAL,
   PRIMARY KEY(run, number));
-)";
+)",
+                                            R"(
+CREATE TABLE simulations(name TEXT PRIMARY KEY, run TEXT, definition TEXT);
+CREATE TABLE rounds(
+  course TEXT, number INTEGER, labels INTEGER, chosen TEXT, model TEXT, f1 REAL, weighted_f1 REAL,
+  train TEXT, query TEXT, evaluation TEXT, ending TEXT, PRIMARY KEY(course, number));
+)"};
+
+/// Kept in SQLite's user_version.
+inline constexpr int format_version = schema_steps.size();
 
 }  // namespace leanwatt::ledger

@@ -31,17 +31,23 @@ void seed_dropout(c10::Device device, uint64_t seed) {
   generator.set_current_seed(seed);
 }
 
-class EncoderTrainer final : public Trainer {
+class FineTuner final : public EncoderTrainer {
  public:
-  EncoderTrainer(const ModelFiles& files, const Task& task, const Recipe& recipe)
+  FineTuner(const ModelFiles& files, const Task& task, const Recipe& recipe)
       : task_(task), recipe_(recipe), tuned_(files, task, recipe), optimizer_(*recipe.optimizer) {}
 
   [[nodiscard]] const std::vector<std::string>& classes() const override { return task_.classes; }
   [[nodiscard]] Recipe recipe() const override { return recipe_; }
 
   std::vector<float> predict(const data::Examples& examples) override {
-    return tuned_.predict(examples);
+    return tuned_.predict(examples, Encoder::Precision::fastest);
   }
+
+  std::vector<float> predict_in_full_precision(const data::Examples& examples) override {
+    return tuned_.predict(examples, Encoder::Precision::full);
+  }
+
+  void fit_head(const FitLinear& fit) override { tuned_.fit_head(task_.examples->texts, fit); }
 
   double train_epoch(int epoch, const std::function<void(double)>& progress) override {
     const Schedule schedule{*recipe_.lr, *recipe_.epochs};
@@ -126,11 +132,11 @@ class EncoderTrainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> start_encoder(const std::string& name_or_folder, const Task& task,
-                                       const Recipe& recipe) {
+std::unique_ptr<EncoderTrainer> start_encoder(const std::string& name_or_folder, const Task& task,
+                                              const Recipe& recipe) {
   check_task(task, Input::texts, name_or_folder);
   const ModelFiles files(name_or_folder);
-  return std::make_unique<EncoderTrainer>(
+  return std::make_unique<FineTuner>(
       files, task, encoder::complete_recipe(recipe, Config(files), task.examples->size()));
 }
 

@@ -1,6 +1,8 @@
 #include "models/encoder/tuned_model.h"
 
+#include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
+#include <c10/core/GradMode.h>
 
 #include <algorithm>
 #include <numbers>
@@ -105,11 +107,41 @@ void TunedModel::add_gradients(const Batch& some, const Dropout& dropout,
   table.grad().index_add_(0, rows, vectors.grad());
 }
 
-std::vector<float> TunedModel::predict(const data::Examples& examples) {
+Encoder TunedModel::reader(Encoder::Precision precision) {
   publish_words();
-  Encoder fast = encoder_;
-  if (has_kernels(device())) fast.round_layers([&](int64_t index) { return fast.layers[index]; });
-  return fast.classify(head_, examples);
+  Encoder copy = encoder_;
+  if (precision == Encoder::Precision::fastest && has_kernels(device())) {
+    copy.round_layers([&](int64_t index) { return copy.layers[index]; });
+  }
+  return copy;
+}
+
+void TunedModel::fit_head(std::span<const std::string> texts, const FitLinear& fit) {
+  const c10::NoGradGuard unseen;
+  const Config& config = encoder_.model->config();
+  const at::Tensor firsts =
+      at::tensor(reader(Encoder::Precision::fastest)
+                     .read(texts, true, config.width,
+                           [](const at::Tensor& read, const Pass& /*pass*/) { return read; }))
+          .view({-1, config.width});
+  // The hidden layer only moves the features to where its activation is nearly linear.
+  const at::Tensor mean = firsts.mean(0);
+  const double scale = 0.4 / std::max(firsts.sub(mean).square().mean().sqrt().item<double>(), 1e-3);
+  const bool is_relu = config.family->kind == Family::Kind::distilbert;
+  const at::Tensor bias = mean.mul(-scale).add(is_relu ? 1 : 0);
+  head_.hidden.weight.zero_().fill_diagonal_(scale);
+  head_.hidden.bias.copy_(bias);
+  const at::Tensor hidden = firsts.mul(scale).add(bias);
+  const at::Tensor features = is_relu ? hidden.relu() : hidden.tanh();
+  const LinearMap output =
+      fit({features.const_data_ptr<float>(), static_cast<size_t>(features.numel())}, config.width);
+  head_.output.weight.copy_(at::tensor(output.weights).view({-1, config.width}));
+  head_.output.bias.copy_(at::tensor(output.biases));
+}
+
+std::vector<float> TunedModel::predict(const data::Examples& examples,
+                                       Encoder::Precision precision) {
+  return reader(precision).classify(head_, examples);
 }
 
 void TunedModel::save(const std::filesystem::path& folder,

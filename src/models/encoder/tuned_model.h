@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/common/network.h"
+#include "models/encoder/encoder.h"
 #include "models/encoder/inference.h"
 
 namespace leanwatt::models::encoder {
@@ -25,14 +26,19 @@ class TunedModel {
   void add_gradients(const Batch& some, const Dropout& dropout,
                      c10::function_ref<at::Tensor(const at::Tensor&)> loss);
 
-  /// In int8 on the CPU, as the saved model will.
-  std::vector<float> predict(const data::Examples& examples);
+  /// See EncoderTrainer.
+  void fit_head(std::span<const std::string> texts, const FitLinear& fit);
+
+  /// The fastest precision is int8 on the CPU, as for the saved model.
+  std::vector<float> predict(const data::Examples& examples, Encoder::Precision precision);
   /// As transformers saves a classifier and its tokenizer.
   void save(const std::filesystem::path& folder, const std::vector<std::string>& classes);
 
  private:
   /// Copies the word vectors into the whole vocabulary's.
   void publish_words();
+  /// The model as it stands, for reading texts.
+  Encoder reader(Encoder::Precision precision);
 
   Encoder encoder_;
   Head head_;

@@ -28,7 +28,10 @@ int main(int argc, char** argv) {
       Entry{"train", "Train a built-in model on texts or images", train_command},
       Entry{"predict", "Classify texts or images with a trained model", predict_command},
       Entry{"embed", "Turn texts into sentence embeddings", embed_command},
-      Entry{"plan", "", plan_command, false}, Entry{"trial", "", trial_command, false}};
+      Entry{"simulate", "Replay labelled texts: active learning against random and full",
+            simulate_command},
+      Entry{"plan", "", plan_command, false},
+      Entry{"trial", "", trial_command, false}};
   try {
     return dispatch(commands, argc, argv);
   } catch (const leanwatt::jobs::Interrupted&) {

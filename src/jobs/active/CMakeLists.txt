@@ -1,0 +1,1 @@
+leanwatt_library(active_jobs PUBLIC leanwatt::active leanwatt::measure)
