@@ -1,7 +1,6 @@
 #include "active/batch.h"
 
 #include <algorithm>
-#include <cmath>
 #include <queue>
 
 #include "active/similarity.h"
@@ -50,7 +49,7 @@ std::vector<size_t> typical(Pool& pool, std::span<const size_t> candidates,
 }
 
 std::vector<size_t> varied(Pool& pool, std::span<const Doubt> candidates, size_t count) {
-  const size_t breadth = std::max<size_t>(5 * count, 50);
+  const size_t breadth = std::max<size_t>(10 * count, 50);
   candidates = candidates.first(std::min({candidates.size(), breadth, most_compared}));
   std::vector<size_t> items;
   std::vector<float> worth;
@@ -60,12 +59,11 @@ std::vector<size_t> varied(Pool& pool, std::span<const Doubt> candidates, size_t
   }
   const Similarity alike(pool, items, items);
   std::vector<size_t> chosen;
-  const float power = 2;
   while (chosen.size() < std::min(count, items.size())) {
     const size_t best = std::ranges::max_element(worth) - worth.begin();
     chosen.push_back(items[best]);
     for (size_t other = 0; other < items.size(); ++other) {
-      if (worth[other] > 0) worth[other] *= 1 - std::pow(alike[best][other], power);
+      if (worth[other] > 0) worth[other] *= 1 - alike[best][other];
     }
     worth[best] = -1;
   }

@@ -14,10 +14,12 @@ using Row = Eigen::RowVectorXf;
 using Array = Eigen::Array<float, 1, Eigen::Dynamic>;
 
 /// The prior variance of the weights, for features of length 1.
-constexpr float term_variance = 10;
-constexpr float vector_variance = 4;
+constexpr float term_variance = 2;
+constexpr float vector_variance = 1;
 constexpr float bias_variance = 1;
 constexpr int passes = 8;
+/// So that one wrong label in a tiny class cannot outweigh the rest.
+constexpr float heaviest = 30;
 
 auto view(std::span<const float> values) { return Row::Map(values.data(), std::ssize(values)); }
 
@@ -75,7 +77,7 @@ Matrix centred_vectors(std::span<const Features> examples, std::vector<float>& m
 }  // namespace
 
 LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> labels,
-                       size_t classes, float balance)
+                       size_t classes, bool balanced)
     : rows_(Term::ids), biases_(classes), seen_(classes) {
   uint32_t known = 1;
   for (const Features& example : examples) {
@@ -106,7 +108,7 @@ LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> 
     random.shuffle(order);
     for (const Eigen::Index i : order) {
       const auto terms = examples[i].terms;
-      const float weight = std::pow(usual / counts[labels[i]], balance);
+      const float weight = balanced ? std::min(usual / counts[labels[i]], heaviest) : 1;
       logits.matrix().noalias() = vectors.row(i) * weights.transpose();
       logits += biases;
       for (const Term& term : terms) logits += term.weight * term_weights.row(rows_[term.id]);

@@ -8,10 +8,10 @@ namespace leanwatt::active {
 /// the same weights.
 class LinearHead {
  public:
-  /// Every label is below `classes`. A class without an example gets a probability of 0. At a
-  /// `balance` of 0 each example counts the same, and at 1 each class.
+  /// Every label is below `classes`. A class without an example gets a probability of 0. If
+  /// `balanced`, each class counts the same, and else each example.
   LinearHead(std::span<const Features> examples, std::span<const int> labels, size_t classes,
-             float balance);
+             bool balanced);
 
   [[nodiscard]] size_t classes() const { return biases_.size(); }
   /// One row a text. A text without an embedding counts as having the examples' mean.

@@ -10,7 +10,7 @@ void Proxy::fit(std::span<const Example> examples, size_t classes) {
     labels.push_back(label);
   }
   // Rare classes count for more, so that their boundaries are found.
-  head_.emplace(features, labels, classes, 0.5);
+  head_.emplace(features, labels, classes, true);
 }
 
 std::vector<float> Proxy::probabilities(std::span<const size_t> items) {

@@ -108,6 +108,8 @@ Arm sum_up(const MeterSettings& settings, const Json& keys, bool needs_rounds, c
   for (const std::string key : {"f1", "weighted_f1", "energy_wh"}) {
     arm.json[key + "_sd"] = deviation(runs, key, arm.json.at(key));
   }
+  arm.json["selection_wh"] = arm.selection.energy() / watt_hour;
+  arm.json["last_training_wh"] = arm.last_training.energy() / watt_hour;
   arm.json["source"] = to_string((arm.selection + arm.last_training).source());
   arm.json["runs"] = runs;
   for (const auto& [place, same] : curves) arm.json["curve"].push_back(mean_of(same));

@@ -30,16 +30,13 @@ void check_options(const TrainOptions& options) {
   }
 }
 
-std::string choose_model(const TrainOptions& options, bool has_images, Watcher& watcher) {
+/// Empty for texts if the user named none, as their language decides.
+std::string choose_model(const TrainOptions& options, bool has_images) {
   const std::string data = options.data.string();
   if (options.image_size && !has_images) {
     throw UsageError("{} holds texts, so leave --image-size out.", data);
   }
-  if (!options.model) {
-    if (has_images) return std::string(efficientnet_name);
-    watcher.note(default_encoder_note());
-    return std::string(default_encoder);
-  }
+  if (!options.model) return std::string(has_images ? efficientnet_name : "");
   if (has_images == (family_of(*options.model) == Family::efficientnet)) return *options.model;
   if (has_images) {
     throw UsageError("{} holds images, but {} takes texts. Use --model {}.", data, *options.model,
@@ -93,7 +90,7 @@ void drop_unknown(const data::Dataset& dataset, Items& validation, const data::C
 Lesson prepare_lesson(const TrainOptions& options, Watcher& watcher) {
   check_options(options);
   const data::Dataset dataset(options.data, options.table);
-  Lesson lesson{choose_model(options, dataset.images() != nullptr, watcher)};
+  Lesson lesson{choose_model(options, dataset.images() != nullptr)};
   Items rest = read_labelled(dataset, watcher);
   Items training = take(rest, Part::training);
   lesson.classes = class_names(dataset, training);
@@ -134,6 +131,10 @@ Lesson prepare_lesson(const TrainOptions& options, Watcher& watcher) {
                        : usual_side(*dataset.images(), training);
   lesson.training = to_examples(dataset, std::move(training), classes, side);
   lesson.validation = to_examples(validated, std::move(validation), classes, side);
+  if (!options.model && !dataset.images()) {
+    lesson.model = encoder_for(lesson.training.texts);
+    watcher.note(default_encoder_note(lesson.model));
+  }
   return lesson;
 }
 

@@ -31,6 +31,8 @@ struct Lesson {
   /// The names of the table's columns, and which of them were the text. Empty for images.
   std::vector<std::string> columns;
   std::vector<size_t> text_columns;
+  /// For an encoder: see start_head_first().
+  bool fits_head_first = false;
 
   [[nodiscard]] models::Task task() const { return {&training, classes}; }
 };

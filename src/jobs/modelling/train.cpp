@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "jobs/modelling/families.h"
+#include "jobs/modelling/head_first.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -22,6 +23,11 @@ bool has_clearly_learnt(const Epoch& epoch) {
   if (!epoch.validation) return false;
   const stats::Scorer& scores = epoch.validation->scores;
   return scores.skill() > 8 * scores.accuracy_error() + 0.05;
+}
+
+std::unique_ptr<models::Trainer> start(const Lesson& lesson, const models::Recipe& recipe) {
+  if (lesson.fits_head_first) return start_head_first(lesson.model, lesson.task(), recipe);
+  return start_model(lesson.model, lesson.task(), recipe);
 }
 
 /// One run through the schedule. Nothing is kept, and `kept.number` is 0, if it diverged before it
@@ -66,21 +72,25 @@ Epoch run_epoch(models::Trainer& trainer, int number, const Lesson& lesson, Watc
 Trained train(const TrainOptions& options, const std::filesystem::path& out, Meter& meter,
               Watcher& watcher) {
   PendingModel::check(out);
-  const Lesson lesson = prepare_lesson(options, watcher);
-  auto trainer = start_model(lesson.model, lesson.task(), options.recipe);
+  return train(prepare_lesson(options, watcher), options.recipe, out, meter, watcher);
+}
+
+Trained train(const Lesson& lesson, const models::Recipe& recipe, const std::filesystem::path& out,
+              Meter& meter, Watcher& watcher) {
+  auto trainer = start(lesson, recipe);
   watcher.progress("starting", 0);
   PendingModel pending(out);
   Trained trained = attempt(*trainer, lesson, pending, watcher);
 
   // A short schedule that the user asked for explains a collapse better than the rate does.
   const bool diverged = trained.kept.number == 0;
-  if (!options.recipe.lr && (diverged || (trained.collapsed && !options.recipe.epochs))) {
-    models::Recipe gentler = options.recipe;
+  if (!recipe.lr && (diverged || (trained.collapsed && !recipe.epochs))) {
+    models::Recipe gentler = recipe;
     gentler.lr = *trained.recipe.lr / 3;
     ++gentler.seed;
     watcher.note(fmt::format("Training collapsed. Starting again with --lr {:.3g}.", *gentler.lr));
     trainer.reset();
-    trainer = start_model(lesson.model, lesson.task(), gentler);
+    trainer = start(lesson, gentler);
     trained = attempt(*trainer, lesson, pending, watcher);
   }
   if (trained.kept.number == 0) {

@@ -13,5 +13,8 @@ Epoch run_epoch(models::Trainer& trainer, int number, const Lesson& lesson, Watc
 /// the defaults is tried once more, more gently, if it collapses. Stops `meter`.
 Trained train(const TrainOptions& options, const std::filesystem::path& out, Meter& meter,
               Watcher& watcher);
+/// The same from examples in memory.
+Trained train(const Lesson& lesson, const models::Recipe& recipe, const std::filesystem::path& out,
+              Meter& meter, Watcher& watcher);
 
 }  // namespace leanwatt::jobs

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "active/linear_head.h"
 #include "active/words.h"
 #include "core/error.h"
+#include "jobs/modelling/head_first.h"
 #include "models/weights/files.h"
 
 namespace leanwatt::jobs {
@@ -48,14 +48,9 @@ FineTuning::FineTuning(const Bench& bench, data::Examples examples, Options opti
 void FineTuning::start() {
   models::Recipe recipe = options_.recipe;
   if (gentler_ > 0) recipe.lr = gentler_;
-  model_ = models::start_encoder(*bench_.options.model, {&examples_, bench_.split.classes}, recipe);
-  if (!options_.fits_head_first || epochs_done_ > 0) return;
-  model_->fit_head([&](std::span<const float> features, size_t width) {
-    std::vector<active::Features> rows;
-    for (const auto row : features | std::views::chunk(width)) rows.push_back({.vector = row});
-    const active::LinearHead head(rows, examples_.labels, bench_.split.classes.size(), 0);
-    return models::LinearMap{head.weights(), head.biases()};
-  });
+  const auto begin =
+      options_.fits_head_first && epochs_done_ == 0 ? start_head_first : models::start_encoder;
+  model_ = begin(*bench_.options.model, {&examples_, bench_.split.classes}, recipe);
 }
 
 bool FineTuning::attempt() {

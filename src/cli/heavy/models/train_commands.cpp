@@ -21,10 +21,10 @@ class TrainFlags {
   void declare(Flags& flags, const std::string& data) {
     flags.add(data, options_.data, "DATA", "A table of texts and labels, or a folder of images");
     flags.require(data);
-    flags.add(
-        "--model", options_.model, "NAME",
-        fmt::format("{}, {}, or an encoder's Hugging Face name or folder (default for texts {})",
-                    jobs::efficientnet_name, jobs::bilstm_name, jobs::default_encoder));
+    flags.add("--model", options_.model, "NAME",
+              fmt::format("{}, {}, or an encoder's Hugging Face name or folder (default for texts "
+                          "MiniLM, by their language)",
+                          jobs::efficientnet_name, jobs::bilstm_name));
     declare_recipe(flags);
     flags.add("--device", device_, "auto|cpu|cuda", "Where to compute (default auto)");
     flags.add("--validation", options_.validation, "DATA", "Data to validate on");

@@ -1,0 +1,22 @@
+#include "jobs/modelling/head_first.h"
+
+#include <ranges>
+
+#include "active/linear_head.h"
+
+namespace leanwatt::jobs {
+
+std::unique_ptr<models::EncoderTrainer> start_head_first(const std::string& model,
+                                                         const models::Task& task,
+                                                         const models::Recipe& recipe) {
+  auto trainer = models::start_encoder(model, task, recipe);
+  trainer->fit_head([&](std::span<const float> features, size_t width) {
+    std::vector<active::Features> rows;
+    for (const auto row : features | std::views::chunk(width)) rows.push_back({.vector = row});
+    const active::LinearHead head(rows, task.examples->labels, task.classes.size(), false);
+    return models::LinearMap{head.weights(), head.biases()};
+  });
+  return trainer;
+}
+
+}  // namespace leanwatt::jobs

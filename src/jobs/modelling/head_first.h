@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/encoder/encoder.h"
+
+namespace leanwatt::jobs {
+
+/// As start_encoder(), with the head already fitted to the pretrained layers. That costs a fifth of
+/// an epoch, and lets a few hundred examples do with a few epochs.
+std::unique_ptr<models::EncoderTrainer> start_head_first(const std::string& model,
+                                                         const models::Task& task,
+                                                         const models::Recipe& recipe);
+
+}  // namespace leanwatt::jobs
