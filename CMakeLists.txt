@@ -23,7 +23,7 @@ set(parts core stats tune active energy ledger process)
 if(LEANWATT_HEAVY)
   list(APPEND parts data models)
 endif()
-list(APPEND parts jobs cli)
+list(APPEND parts jobs report cli)
 
 foreach(part IN LISTS parts)
   add_subdirectory(src/${part})

@@ -26,3 +26,16 @@ def trial_file(name, **columns):
     rows = [columns, *zip(*columns.values(), strict=True)]
     Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
     return name
+
+
+def titles(page):
+    return page.locator("figure h3").all_inner_texts()
+
+
+def figure(page, title):
+    return page.locator(f"figure:has(h3:has-text('{title}'))").first
+
+
+def traces(page, title):
+    """What Plotly was given to draw."""
+    return figure(page, title).locator(".chart").evaluate("chart => chart.data")

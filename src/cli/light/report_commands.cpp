@@ -5,6 +5,9 @@
 #include "cli/light/commands.h"
 #include "cli/light/comparison_text.h"
 #include "core/error.h"
+#include "core/text.h"
+#include "jobs/reporting/report.h"
+#include "report/page.h"
 
 namespace leanwatt::cli {
 namespace {
@@ -63,10 +66,42 @@ class CompareCommand : public ReadingCommand {
   }
 };
 
+class ReportCommand : public ReadingCommand {
+ public:
+  void declare(Flags& flags) override {
+    flags.add("runs", names_, "NAME...",
+              "Runs, studies or simulations, or groups as for compare (default: the whole ledger)");
+    flags.add("-o,--out", out_, "FILE", "The page to write (default report.html)");
+    declare_reading(flags);
+  }
+
+  int run(const CommonOptions& common) override {
+    const std::filesystem::path file = out_.value_or("report.html");
+    const bool meant = out_ && lower(out_->extension().string()).starts_with(".htm");
+    if (!meant && report::holds_other_work(file)) {
+      throw UsageError("{} is not a report, and would be lost. Give an .html file with --out.",
+                       file.string());
+    }
+    jobs::Archive archive(settings(common));
+    const Json content =
+        jobs::make_report(names_, archive, file_options(), common.seed.value_or(0));
+    report::write_page(content, file);
+    fmt::print("{}The report is {}\n", paragraph(content.at("answer").get<std::string>()),
+               std::filesystem::absolute(file).string());
+    common.write_json(content);
+    return 0;
+  }
+
+ private:
+  std::optional<std::filesystem::path> out_;
+};
+
 }  // namespace
 
 std::vector<Entry> report_commands() {
-  return {{"compare", "Compare studies or CSV files of trials in energy, CO2e and score",
+  return {{"report", "Write an HTML report of runs, studies or simulations",
+           []() -> std::unique_ptr<Command> { return std::make_unique<ReportCommand>(); }, false},
+          {"compare", "Compare studies or CSV files of trials in energy, CO2e and score",
            []() -> std::unique_ptr<Command> { return std::make_unique<CompareCommand>(); }, false}};
 }
 

@@ -1,1 +1,1 @@
-leanwatt_library(reporting PUBLIC leanwatt::tuning leanwatt::stats)
+leanwatt_library(reporting PUBLIC leanwatt::tuning leanwatt::stats PRIVATE leanwatt::active_jobs)

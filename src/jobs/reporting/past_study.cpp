@@ -102,6 +102,12 @@ PastStudy replay_study(const std::string& name, const std::string& definition,
     past.bill += run->bill;
     past.state = run->state;
   }
+  for (const Run& run : runs) {
+    if (std::ranges::contains(past.runs, run.id, &Run::id) ||
+        std::ranges::contains(past.runs, run.parent, &Run::id)) {
+      past.hardware.insert(run.bill.hardware);
+    }
+  }
   const std::vector<Json> ends = remarks(events, "end");
   if (past.state == RunState::done && !ends.empty() && ends.back().at("budget").is_string()) {
     const std::string budget = ends.back().at("budget");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ struct PastStudy {
   /// Its first run and each resumption, and what they cost together.
   std::vector<Run> runs;
   Bill bill;
+  /// What those ran on, and the runs directly within them, for people.
+  std::set<std::string> hardware;
   /// That of its latest run.
   RunState state = RunState::interrupted;
   /// Set if it was the budget that ended it.

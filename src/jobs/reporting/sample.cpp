@@ -21,6 +21,7 @@ Sample sample_of(const PastStudy& past) {
                            {"cpu_seconds", {past.bill.energy.cpu_time.value}},
                            {"trials", {static_cast<double>(study.trials().size())}}},
                 .sources = {std::string(to_string(past.bill.energy.source()))},
+                .hardware = past.hardware,
                 .study = &past};
   sample.score = find_column(sample.totals, past.metric) == nullptr ? past.metric : "score";
   sample.totals.push_back({sample.score, {pick ? pick->value : NAN}});
@@ -31,7 +32,6 @@ Sample sample_of(const PastStudy& past) {
     sample.trials[1].values.push_back(past.carbon(trial.energy).value);
     sample.trials[2].values.push_back(outcome ? outcome->value : NAN);
   }
-  for (const Run& run : past.runs) sample.hardware.insert(run.bill.hardware);
   return sample;
 }
 
