@@ -50,8 +50,9 @@ struct SimulateOptions {
   models::Device device = models::Device::automatic;
   uint64_t seed = 0;
   std::optional<std::string> name;
-  /// Where the chosen subset goes.
+  /// Where the chosen rows go, and where all rows go with their side of the split.
   std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> split_out;
   MeterSettings meter;
 
   /// Throws UsageError.

@@ -74,6 +74,7 @@ Simulated simulate(SimulateOptions options, Watcher& watcher, const OnCourse& on
   options.check();
   const data::Dataset dataset(options.data, options.table);
   if (options.out) check_subset(dataset, *options.out);
+  if (options.split_out) check_subset(dataset, *options.split_out);
   const Split split = split_table(dataset, options.rows.value_or(INT32_MAX), options.seed, watcher);
   complete(options, split, watcher);
 
@@ -97,6 +98,7 @@ Simulated simulate(SimulateOptions options, Watcher& watcher, const OnCourse& on
                  {{"name", result.name}, {"run", meter.id()}, {"definition", definition}});
   };
   try {
+    if (options.split_out) write_split(dataset, split, *options.split_out, watcher);
     run_arms(bench, definition.at("courses"),
              [&](auto... course) { record(), on_course(course...); });
     const Course first(options.meter, definition.at("courses").at("active").at(0));

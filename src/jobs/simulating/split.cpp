@@ -73,7 +73,7 @@ Split split_table(const data::Dataset& dataset, size_t most_rows, uint64_t seed,
     data::Examples& side = is_test[i] ? split.test : split.pool;
     side.texts.push_back(std::move(items[i].text));
     side.labels.push_back(classes.find(items[i].label));
-    if (!is_test[i]) split.rows.push_back(items[i].index);
+    (is_test[i] ? split.test_rows : split.pool_rows).push_back(items[i].index);
   }
   if (split.test.size() == 0) {
     throw UsageError(

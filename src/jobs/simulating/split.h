@@ -9,10 +9,11 @@ namespace leanwatt::jobs {
 struct Split {
   std::vector<std::string> classes;
   data::Examples pool;
-  /// The table's row of each item of the pool, from 0.
-  std::vector<size_t> rows;
   /// In a random order.
   data::Examples test;
+  /// The table's row of each of their texts, from 0.
+  std::vector<size_t> pool_rows;
+  std::vector<size_t> test_rows;
 
   /// A hash of all the texts and labels.
   [[nodiscard]] uint64_t digest() const;

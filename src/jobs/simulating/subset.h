@@ -3,13 +3,19 @@
 #include "jobs/active/rounds.h"
 #include "jobs/simulating/split.h"
 
+// Each writes rows of the user's table, in its order and with one more column.
+
 namespace leanwatt::jobs {
 
-/// Throws UsageError if `out` could not take the subset, before any work is done for it.
+/// Throws UsageError if `out` could not take them, before any work is done for it.
 void check_subset(const data::Dataset& dataset, const std::filesystem::path& out);
 
-/// Writes the table's rows that `course` chose, in the table's order, with their round added.
+/// The rows that `course` chose, with their `round`.
 void write_subset(const data::Dataset& dataset, const Split& split, const Course& course,
                   const std::filesystem::path& out, Watcher& watcher);
+
+/// The rows in use, with their `part`: pool or test.
+void write_split(const data::Dataset& dataset, const Split& split, const std::filesystem::path& out,
+                 Watcher& watcher);
 
 }  // namespace leanwatt::jobs

@@ -42,6 +42,7 @@ class Simulate final : public Command {
     flags.add("--device", device_, "auto|cpu|cuda", "Where to compute (default auto)");
     flags.add("--out", options_.out, "FILE",
               "Where the chosen rows go (default the ledger's folder)");
+    flags.add("--split", options_.split_out, "FILE", "Also write the rows, marked as pool or test");
     flags.add("--name", options_.name, "NAME", "The simulation's name in the ledger");
     declare_table_flags(flags, options_.table);
   }
