@@ -1,4 +1,4 @@
-"""./dev bench active [arms [SET...] | small-text | million]: the targets of docs/active-benchmark.md."""
+"""./dev bench active [arms [SET...] | small-text | million]. See docs/active-benchmark.md."""
 
 import os
 import subprocess

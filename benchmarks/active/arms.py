@@ -57,7 +57,9 @@ def run(only: list[str]) -> bool:
             met.append(verdict("  share of the energy", share(result), 0.15, at_most=True))
         elif name in THRICE:
             row(name, result, "weighted_f1")
-            met.append(verdict("  gap in weighted F1", gap(result, "weighted_f1"), 0.02, at_most=True))
+            met.append(
+                verdict("  gap in weighted F1", gap(result, "weighted_f1"), 0.02, at_most=True)
+            )
             met.append(verdict("  share of the energy", share(result), 0.5, at_most=True))
     mean = statistics.fmean(ahead for ahead, _ in leads.values())
     met.append(verdict("mean lead over random in macro F1", mean, 0))

@@ -1,4 +1,4 @@
-"""How long a query takes on a pool of a million texts. It runs alone, so that its peak is its own."""
+"""How long a query takes on a pool of a million texts. It runs alone, for its peak memory."""
 
 import csv
 import gzip

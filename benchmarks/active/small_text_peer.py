@@ -84,7 +84,8 @@ def main(split: str, labels: str, seeds: str, kind: str, source: str) -> Any:
     task = vectors, y, in_pool, int(labels)
     # It gets whichever regularisation does best on the test rows.
     means = [
-        np.mean([seeded(seed, frozen, *task, c) for seed in range(int(seeds))]) for c in (1, 10, 100)
+        np.mean([seeded(seed, frozen, *task, c) for seed in range(int(seeds))])
+        for c in (1, 10, 100)
     ]
     return {"f1": max(means)}
 

@@ -6,11 +6,6 @@
 #include "active/similarity.h"
 
 namespace leanwatt::active {
-namespace {
-
-constexpr size_t most_compared = 600;
-
-}  // namespace
 
 std::vector<size_t> typical(Pool& pool, std::span<const size_t> candidates,
                             std::span<const size_t> known, size_t count) {

@@ -3,9 +3,11 @@
 #include "active/pool.h"
 
 // Ways to fill a batch. Each gives up to `count` of the candidates, the best first, and looks only
-// at the first several hundred of them.
+// at the first `most_compared` of them.
 
 namespace leanwatt::active {
+
+inline constexpr size_t most_compared = 600;
 
 /// What a learner makes of an item.
 struct Doubt {

@@ -33,7 +33,7 @@ bool is_foreign(std::span<const Word> words) {
   for (const Word& word : words) {
     count += word.kind != Word::Kind::mark;
     for_english += english.contains(word.hash);
-    against += word.kind > Word::Kind::ascii || others.contains(word.hash);
+    against += word.kind == Word::Kind::other || others.contains(word.hash);
   }
   return against > for_english && against * 20 >= count;
 }

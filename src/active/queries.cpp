@@ -52,7 +52,7 @@ void Selector::give(std::span<const size_t> items, size_t count, std::vector<siz
 
 void Selector::explore(size_t count, std::vector<size_t>& batch) {
   while (batch.size() < count) {
-    const auto items = sample(10 * part, reach_);
+    const auto items = sample(most_compared, reach_);
     if (items.empty()) return;
     give(typical(*pool_, items, history_, std::min(count - batch.size(), part)), count, batch);
   }

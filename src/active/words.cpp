@@ -1,18 +1,27 @@
 #include "active/words.h"
 
 #include <boost/nowide/utf/utf.hpp>
-#include <locale>
+#include <clocale>
+#include <cwctype>
 #include <utility>
+
+#include "core/error.h"
 
 namespace leanwatt::active {
 namespace {
 
-using Letters = std::ctype<wchar_t>;
+locale_t unicode() {
+  static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  if (locale == nullptr)
+    throw Error("the locale C.UTF-8 is missing. Install it with the C library.");
+  return locale;
+}
 
-const Letters& unicode() {
-  static const std::locale locale(std::locale::classic(), "C.UTF-8", std::locale::ctype);
-  static const auto& letters = std::use_facet<Letters>(locale);
-  return letters;
+/// Accents and vowel signs are parts of words, but the variation selectors of emoji are not.
+bool is_letter(wint_t code) {
+  static const wctype_t combining = wctype_l("combining", unicode());
+  return iswalnum_l(code, unicode()) != 0 ||
+         (iswctype_l(code, combining, unicode()) != 0 && (code & ~0xfU) != 0xfe00);
 }
 
 /// Thai and Lao, Myanmar, Khmer, kana and the ideographs.
@@ -35,15 +44,12 @@ Character next_character(const char*& at, const char* end) {
     if ((code | 0x20U) - 'a' < 26) return {code | 0x20U, ascii};
     return {code > ' ' ? code : 0, code - '0' < 10 ? ascii : mark};
   }
-  constexpr char32_t end_of_latin = 0x250;
-  const auto code = static_cast<wchar_t>(boost::nowide::utf::utf_traits<char>::decode(at, end));
+  const wint_t code = boost::nowide::utf::utf_traits<char>::decode(at, end);
   if (code == L'\u00a0' || code == L'\u200b' || code == L'\ufeff' ||
-      unicode().is(Letters::space, code)) {
+      iswspace_l(code, unicode()) != 0) {
     return {0, mark};
   }
-  const auto lower = static_cast<char32_t>(unicode().tolower(code));
-  if (!unicode().is(Letters::alnum, code)) return {lower, mark};
-  return {lower, lower < end_of_latin ? accented : other_script};
+  return {towlower_l(code, unicode()), is_letter(code) ? other : mark};
 }
 
 /// Calls `visit` for each word, until it gives false.

@@ -7,9 +7,9 @@
 namespace leanwatt::active {
 
 /// A run of letters and digits, or any other visible character. In scripts that have no spaces,
-/// each character is one. Letter case does not count, and the hashes are the same on every machine.
+/// each character is one. Letter case does not count.
 struct Word {
-  enum class Kind : uint8_t { mark, ascii, accented, other_script };
+  enum class Kind : uint8_t { mark, ascii, other };
 
   uint64_t hash = 0;
   /// Of its first five letters, which most inflections share.

@@ -5,7 +5,7 @@
 namespace leanwatt::jobs {
 
 /// As start_encoder(), with the head already fitted to the pretrained layers. That costs a fifth of
-/// an epoch, and lets a few hundred examples do with a few epochs.
+/// an epoch, and training then starts from a classifier that works, however few its steps.
 std::unique_ptr<models::EncoderTrainer> start_head_first(const std::string& model,
                                                          const models::Task& task,
                                                          const models::Recipe& recipe);

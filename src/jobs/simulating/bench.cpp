@@ -38,18 +38,24 @@ void Bench::score(Round& round, std::span<const float> probabilities) const {
   round.weighted_f1 = scores.weighted_f1();
 }
 
-void Bench::evaluate(Round& round, models::Predictor& model) const {
+std::vector<float> Bench::predict(
+    std::span<const std::string> texts, std::string_view stage,
+    const std::function<std::vector<float>(const data::Examples&)>& model) const {
   constexpr size_t at_once = 1024;
+  std::vector<float> all;
+  for (size_t done = 0; const auto some : texts | std::views::chunk(at_once)) {
+    all.append_range(model({.texts{std::from_range, some}}));
+    watcher.progress(stage, static_cast<double>(done += some.size()) / std::ssize(texts));
+  }
+  return all;
+}
+
+void Bench::evaluate(Round& round, models::Predictor& model) const {
   const std::span<const std::string> texts =
       round.ending.empty() ? test_sample() : split.test.texts;
   round.model = "encoder";
   round.evaluation += cost_of(meter, [&] {
-    std::vector<float> all;
-    for (size_t done = 0; const auto some : texts | std::views::chunk(at_once)) {
-      all.append_range(model.predict({.texts{std::from_range, some}}));
-      watcher.progress("testing", static_cast<double>(done += some.size()) / std::ssize(texts));
-    }
-    score(round, all);
+    score(round, predict(texts, "testing", [&](const auto& some) { return model.predict(some); }));
   });
 }
 

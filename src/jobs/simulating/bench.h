@@ -31,6 +31,11 @@ struct Bench {
   /// The labelled texts so far.
   [[nodiscard]] data::Examples labelled(std::span<const active::Example> examples) const;
 
+  /// `model`'s rows for the texts, a few at a time, so that Ctrl-C is heard.
+  std::vector<float> predict(
+      std::span<const std::string> texts, std::string_view stage,
+      const std::function<std::vector<float>(const data::Examples&)>& model) const;
+
   /// The test rows that score the rounds before the last.
   [[nodiscard]] std::span<const std::string> test_sample() const;
   /// Sets the round's F1, from a row of probabilities for each of the first test rows.

@@ -14,7 +14,13 @@ constexpr size_t choice = 10;
 /// An epoch on a text costs about as much as embedding it this many times.
 constexpr double passes_an_epoch = 6;
 
-int epochs_for(size_t labels) { return labels < 1000 ? 3 : 2; }
+/// Enough for about 300 steps, but from 2 to 5, and if it can at most a third of the full arm's
+/// work.
+int epochs_for(size_t labels, size_t pool) {
+  constexpr size_t texts_to_see = 4800;
+  return static_cast<int>(
+      std::clamp<size_t>(std::min(texts_to_see + labels - 1, pool) / labels, 2, 5));
+}
 
 /// A course's proxy, with the embeddings that it has been charged for.
 struct Selection {
@@ -36,11 +42,11 @@ struct Selection {
     selector.set_reach(count);
     const auto items = std::span(selector.order()).first(count).subspan(embedded);
     embedded = count;
-    return items.empty() ? Cost{} : embed(items);
+    return embed(items);
   }
 
   Cost embed(std::span<const size_t> items) {
-    if (bench.options.embedder == "none") return {};
+    if (items.empty() || bench.options.embedder == "none") return {};
     const Cost loading = embeddings ? Cost{} : embeddings.emplace(bench).loading();
     return loading + embeddings->embed(items, pool);
   }
@@ -64,7 +70,7 @@ struct Selection {
     round.labels = selector.examples().size();
     round.ending = ending;
     models::Recipe recipe = bench.usual_recipe(seed);
-    recipe.epochs = epochs_for(round.labels);
+    recipe.epochs = epochs_for(round.labels, pool.size());
     FineTuning tuning(bench, bench.labelled(selector.examples()), {recipe, true, course.key});
     round.train = tuning.cost();
     bench.evaluate(round, tuning.model());
@@ -107,7 +113,7 @@ void run_lean_active(const Bench& bench, uint64_t seed, Course& course) {
     const size_t seen =
         std::min({most_seen, distinct, may_stop_early ? choice * labels : SIZE_MAX});
     const double passes = static_cast<double>(seen - std::min(seen, selection->embedded)) +
-                          (1 + passes_an_epoch * epochs_for(labels)) * labels;
+                          (1 + passes_an_epoch * epochs_for(labels, distinct)) * labels;
     const bool affordable = course.rounds.empty() || bench.can_afford(spent + reading * passes);
     if (affordable) round.query += selection->look_at(seen);
     round.query += cost_of(bench.meter, [&] { round.chosen = loop.next(affordable); });

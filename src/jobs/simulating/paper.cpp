@@ -19,10 +19,10 @@ class EncoderLearner final : public active::Learner {
   }
 
   std::vector<float> probabilities(std::span<const size_t> items) override {
-    bench_.watcher.progress("querying", 0);
-    const data::Examples texts = pick(bench_.split.pool, items);
-    return bench_.options.int8 ? tuning_->model().predict(texts)
-                               : tuning_->model().predict_in_full_precision(texts);
+    return bench_.predict(pick(bench_.split.pool, items).texts, "querying", [&](const auto& some) {
+      return bench_.options.int8 ? tuning_->model().predict(some)
+                                 : tuning_->model().predict_in_full_precision(some);
+    });
   }
 
   [[nodiscard]] FineTuning& tuning() { return *tuning_; }

@@ -40,7 +40,8 @@ void write_subset(const data::Dataset& dataset, const Split& split, const Course
                   const fs::path& out, Watcher& watcher) {
   std::map<size_t, std::string> rounds;
   for (size_t i = 0; i < course.rounds.size(); ++i) {
-    for (const size_t item : course.rounds[i].chosen) rounds[split.pool_rows[item]] = std::to_string(i + 1);
+    for (const size_t item : course.rounds[i].chosen)
+      rounds[split.pool_rows[item]] = std::to_string(i + 1);
   }
   write_marked(dataset, rounds, "round", Kind::integer, out, watcher);
 }
