@@ -4,6 +4,7 @@ import statistics
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
@@ -35,23 +36,15 @@ def test_three_arms_with_their_bills_and_the_chosen_rows(encoder):
     assert [run["name"] for run in leanwatt_json("runs")] == [result["name"]]
 
 
-def test_the_full_arm_is_leanwatt_train_and_is_scored_as_scikit_learn_does(encoder):
-    skewed = [row for i, row in enumerate(ROWS) if row[1] != "odd" or i < 90]
-    full = simulate(encoder, "--split", "split.csv", rows=skewed)["arms"]["full"]
-    rows = read_csv("split.csv")
-    assert Counter(row["label"] for row in rows if row["part"] == "test") == {
-        "bad": 30,
-        "good": 30,
-        "odd": 9,
-    }
-    # The order of the pool differs, so the two models are only alike.
-    for part in ("pool", "test"):
-        table([(r["text"], r["label"]) for r in rows if r["part"] == part], f"{part}.csv")
-    leanwatt("train", "pool.csv", "--model", encoder, "--epochs", 3, "--validation-share", 0)
-    leanwatt("predict", "model", "test.csv", "--out", "out.csv")
-    pair = [[row[key] for row in read_csv("out.csv")] for key in ("label", "prediction")]
-    assert full["f1"] == pytest.approx(f1_score(*pair, average="macro"), abs=0.15)
-    assert full["weighted_f1"] == pytest.approx(f1_score(*pair, average="weighted"), abs=0.15)
+def test_each_class_is_split_70_to_30_and_a_model_of_one_class_is_scored_as_such(encoder):
+    skewed = [(text, "odd" if i < 30 else "usual") for i, (text, _) in enumerate(ROWS)]
+    options = ["--labels", 2, "--strategy", "random", "--split", "split.csv", "--out", "two.csv"]
+    active = simulate(encoder, *options, rows=skewed)["arms"]["active"]
+    truth = [row["label"] for row in read_csv("split.csv") if row["part"] == "test"]
+    assert Counter(truth) == {"odd": 9, "usual": 81}
+    assert [row["label"] for row in read_csv("two.csv")] == ["usual"] * 2
+    for key, average in [("f1", "macro"), ("weighted_f1", "weighted")]:
+        assert active[key] == pytest.approx(f1_score(truth, ["usual"] * 90, average=average))
 
 
 def test_the_papers_recipe_retrains_each_round_and_charges_random_for_one_training(encoder):
@@ -95,10 +88,19 @@ def test_kept_work_is_shared_and_still_charged(encoder):
     assert [first["arms"][arm] for arm in ("random", "full")] == [
         second["arms"][arm] for arm in ("random", "full")
     ]
-    # The first round pays for embedding the pool, made now or not.
-    embedding = [one["arms"]["active"]["curve"][0]["query_wh"] for one in (first, second)]
-    plain = simulate(encoder, "--embedder", "none")["arms"]["active"]["curve"][0]["query_wh"]
-    assert min(embedding) > 2 * plain
+    # The cache has each text's number, its joules measured and estimated, its times and its vector.
+    layout = [("item", "u8"), ("joules", "f8", 2), ("seconds", "f8", 2), ("vector", "f4", 78)]
+    files = Path(".leanwatt/simulations/cache").glob("*/vectors-*/*")
+    kept = np.concatenate([np.fromfile(file, layout) for file in files])
+    assert sorted(kept["item"]) == list(range(300))
+    embedding_wh = kept["joules"][kept["item"] < 210].sum() / 3600
+    for result in (first, second):
+        assert result["arms"]["active"]["curve"][0]["query_wh"] > embedding_wh > 0
+
+
+def test_without_an_embedder_nothing_is_embedded(encoder):
+    assert simulate(encoder, "--embedder", "none")["arms"]["active"]["curve"][-2]["f1"] > 0.6
+    assert not list(Path(".leanwatt").rglob("vectors-*"))
 
 
 def test_a_budget_and_a_stream_keep_to_their_limits(encoder):

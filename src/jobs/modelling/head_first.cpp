@@ -9,7 +9,9 @@ namespace leanwatt::jobs {
 std::unique_ptr<models::EncoderTrainer> start_head_first(const std::string& model,
                                                          const models::Task& task,
                                                          const models::Recipe& recipe) {
-  auto trainer = models::start_encoder(model, task, recipe);
+  models::Recipe bolder = recipe;
+  if (!recipe.lr) bolder.lr = 2 * models::encoder_rate(model, recipe);
+  auto trainer = models::start_encoder(model, task, bolder);
   trainer->fit_head([&](std::span<const float> features, size_t width) {
     std::vector<active::Features> rows;
     for (const auto row : features | std::views::chunk(width)) rows.push_back({.vector = row});

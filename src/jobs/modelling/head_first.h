@@ -4,8 +4,8 @@
 
 namespace leanwatt::jobs {
 
-/// As start_encoder(), with the head already fitted to the pretrained layers. That costs a fifth of
-/// an epoch, and training then starts from a classifier that works, however few its steps.
+/// As start_encoder(), for a training of few steps: the head is already fitted to the pretrained
+/// layers, which costs a fifth of an epoch, and the default rate is twice the usual.
 std::unique_ptr<models::EncoderTrainer> start_head_first(const std::string& model,
                                                          const models::Task& task,
                                                          const models::Recipe& recipe);

@@ -48,8 +48,7 @@ FineTuning::FineTuning(const Bench& bench, data::Examples examples, Options opti
 void FineTuning::start() {
   models::Recipe recipe = options_.recipe;
   if (gentler_ > 0) recipe.lr = gentler_;
-  const auto begin =
-      options_.fits_head_first && epochs_done_ == 0 ? start_head_first : models::start_encoder;
+  const auto begin = options_.fits_head_first ? start_head_first : models::start_encoder;
   model_ = begin(*bench_.options.model, {&examples_, bench_.split.classes}, recipe);
 }
 

@@ -37,6 +37,9 @@ class EncoderTrainer : public Trainer {
 std::unique_ptr<EncoderTrainer> start_encoder(const std::string& name_or_folder, const Task& task,
                                               const Recipe& recipe);
 
+/// The learning rate that start_encoder() would use.
+double encoder_rate(const std::string& name_or_folder, const Recipe& recipe);
+
 /// A classifier that leanwatt or transformers trained.
 std::unique_ptr<Predictor> load_encoder(const std::filesystem::path& name_or_folder,
                                         const PredictOptions& options);

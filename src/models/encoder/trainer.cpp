@@ -140,4 +140,8 @@ std::unique_ptr<EncoderTrainer> start_encoder(const std::string& name_or_folder,
       files, task, encoder::complete_recipe(recipe, Config(files), task.examples->size()));
 }
 
+double encoder_rate(const std::string& name_or_folder, const Recipe& recipe) {
+  return *encoder::complete_recipe(recipe, Config(ModelFiles(name_or_folder)), 1).lr;
+}
+
 }  // namespace leanwatt::models
