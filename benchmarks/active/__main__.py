@@ -11,7 +11,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 def million() -> bool:
     command = [sys.executable, "-m", "benchmarks.active.million"]
-    runs = [subprocess.run([*command, name], check=False) for name in ("ag_news", "goemotions")]
+    runs = [
+        subprocess.run([*command, name], check=False) for name in ("goemotions", "ag_news", "imdb")
+    ]
     return not any(run.returncode for run in runs)
 
 

@@ -76,8 +76,8 @@ struct Engine {
 void construct(Engine* self, const nb::list& texts, const std::string& strategy,
                std::optional<size_t> scan, uint64_t seed,
                std::optional<std::pair<Learn, Ask>> model) {
-  active::Selector::Options options{.strategy = active::parse_strategy(strategy), .seed = seed};
-  options.scan = scan.value_or(options.scan);
+  const active::Selector::Options options{
+      .strategy = active::parse_strategy(strategy), .scan = scan, .seed = seed};
   std::optional<ForeignLearner> foreign;
   if (model) foreign.emplace(model->first, model->second);
   std::vector<std::string> pool = utf8(texts);

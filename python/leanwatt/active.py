@@ -38,7 +38,7 @@ class ActiveLearner:
             `embeddings` if given. By default, a linear model on n-grams and any embeddings.
         embeddings: An array with a row for each text.
         strategy: diverse, breaking-ties, entropy, least-confidence or random.
-        pool_size: The most texts that the model scores for one query; 10,000 by default.
+        pool_size: The most texts that the model scores for one query; up to 10,000 by default.
         seed: The same seed and labels give the same queries.
     """
 

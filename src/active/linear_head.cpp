@@ -33,7 +33,7 @@ void softmax(auto&& values) {
 class Step {
  public:
   /// Gives the change in `share`. A unit of it moves the example's own logits by `reach`.
-  const Array& take(Array& logits, int label, float reach, auto&& share) {
+  const Array& take(auto&& logits, int label, float reach, auto&& share) {
     others_ = logits - reach * share;
     // Newton's method on: logits = others + reach x (truth - probabilities).
     for (int iteration = 0; iteration < 20; ++iteration) {
@@ -59,6 +59,31 @@ class Step {
   Array change_;
 };
 
+/// Rows of term weights are padded to whole blocks, each of which fills a register.
+using Block = Eigen::Array4f;
+constexpr Eigen::Index padded(size_t classes) {
+  return static_cast<Eigen::Index>((classes + 3) / 4 * 4);
+}
+
+/// Adds the terms' rows to `logits`, which is padded as they are. The terms' ids are their rows.
+void gather(std::span<const Term> terms, std::span<const float> table, Array& logits) {
+  for (Eigen::Index first = 0; first < logits.size(); first += 4) {
+    Block sum = Block::Map(&logits[first]);
+    for (const auto [row, weight] : terms)
+      sum += weight * Block::Map(&table[row * logits.size() + first]);
+    Block::Map(&logits[first]) = sum;
+  }
+}
+
+/// The reverse: adds `change` to the terms' rows.
+void scatter(std::span<const Term> terms, float rate, const Array& change, std::span<float> table) {
+  for (Eigen::Index first = 0; first < change.size(); first += 4) {
+    const Block part = Block::Map(&change[first]);
+    for (const auto [row, weight] : terms)
+      Block::Map(&table[row * change.size() + first]) += rate * weight * part;
+  }
+}
+
 /// The examples' embeddings less their mean, which goes into `mean`.
 Matrix centred_vectors(std::span<const Features> examples, std::vector<float>& mean) {
   size_t embedded = 0;
@@ -80,9 +105,12 @@ LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> 
                        size_t classes, bool balanced)
     : rows_(Term::ids), biases_(classes), seen_(classes) {
   uint32_t known = 1;
+  std::vector<std::vector<Term>> all_terms;
+  all_terms.reserve(examples.size());
   for (const Features& example : examples) {
-    for (const Term& term : example.terms) {
+    for (Term& term : all_terms.emplace_back(std::from_range, example.terms)) {
       if (rows_[term.id] == 0) rows_[term.id] = known++;
+      term.id = rows_[term.id];
     }
   }
   std::vector<float> counts(classes);
@@ -93,9 +121,8 @@ LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> 
   const float usual = static_cast<float>(labels.size()) / std::ranges::count(seen_, true);
 
   const Eigen::Index width = std::ssize(biases_);
-  term_weights_.resize(known * classes);
+  term_weights_.resize(known * padded(classes));
   weights_.resize(classes * mean_.size());
-  auto term_weights = Matrix::Map(term_weights_.data(), known, width).array();
   auto weights = Matrix::Map(weights_.data(), width, vectors.cols());
   auto biases = Array::Map(biases_.data(), width);
   Matrix shares = Matrix::Zero(vectors.rows(), width);
@@ -103,15 +130,16 @@ LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> 
   std::ranges::iota(order, 0);
   Random random(0);
   Step step;
-  Array logits(width);
+  Array wide = Array::Zero(padded(classes));
+  auto logits = wide.head(width);
   for (int pass = 0; pass < passes; ++pass) {
     random.shuffle(order);
     for (const Eigen::Index i : order) {
-      const auto terms = examples[i].terms;
+      const std::vector<Term>& terms = all_terms[i];
       const float weight = balanced ? std::min(usual / counts[labels[i]], heaviest) : 1;
       logits.matrix().noalias() = vectors.row(i) * weights.transpose();
       logits += biases;
-      for (const Term& term : terms) logits += term.weight * term_weights.row(rows_[term.id]);
+      gather(terms, term_weights_, wide);
       const float reach = (terms.empty() ? 0 : term_variance) +
                           vector_rate * vectors.row(i).squaredNorm() + bias_variance;
       const Array& change = step.take(logits, labels[i], weight * reach, shares.row(i).array());
@@ -119,9 +147,8 @@ LinearHead::LinearHead(std::span<const Features> examples, std::span<const int> 
       for (Eigen::Index k = 0; k < width; ++k) {
         weights.row(k) += weight * vector_rate * change[k] * vectors.row(i);
       }
-      for (const Term& term : terms) {
-        term_weights.row(rows_[term.id]) += weight * term_variance * term.weight * change;
-      }
+      logits = change;
+      scatter(terms, weight * term_variance, wide, term_weights_);
     }
   }
   biases.matrix() -= view(mean_) * weights.transpose();
@@ -131,16 +158,19 @@ std::vector<float> LinearHead::probabilities(std::span<const Features> texts) co
   const Eigen::Index width = std::ssize(biases_);
   const auto weights = Matrix::Map(weights_.data(), width, std::ssize(mean_));
   std::vector<float> all(texts.size() * width);
+  Array wide = Array::Zero(padded(classes()));
+  auto logits = wide.head(width);
+  std::vector<Term> terms;
   for (size_t i = 0; i < texts.size(); ++i) {
-    auto row = Array::Map(&all[i * width], width);
     const bool embedded = !texts[i].vector.empty() && !mean_.empty();
-    row.matrix().noalias() = view(embedded ? texts[i].vector : mean_) * weights.transpose();
-    row += view(biases_).array();
-    for (const Term& term : texts[i].terms) {
-      row += term.weight * Array::Map(&term_weights_[rows_[term.id] * width], width);
-    }
-    const float highest = row.maxCoeff();
-    for (Eigen::Index k = 0; k < width; ++k) row[k] = seen_[k] ? std::exp(row[k] - highest) : 0;
+    logits.matrix().noalias() = view(embedded ? texts[i].vector : mean_) * weights.transpose();
+    logits += view(biases_).array();
+    terms.assign_range(texts[i].terms);
+    for (Term& term : terms) term.id = rows_[term.id];
+    gather(terms, term_weights_, wide);
+    const float highest = logits.maxCoeff();
+    auto row = Array::Map(&all[i * width], width);
+    for (Eigen::Index k = 0; k < width; ++k) row[k] = seen_[k] ? std::exp(logits[k] - highest) : 0;
     row /= row.sum();
   }
   return all;

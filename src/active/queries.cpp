@@ -13,6 +13,17 @@ namespace {
 /// A larger batch is filled in parts of this size.
 constexpr size_t part = 100;
 
+size_t usual_scan(const Pool& pool, std::span<const size_t> order) {
+  constexpr size_t most_bytes = 2'500'000;
+  size_t texts = 0;
+  size_t bytes = 1;
+  for (const size_t item : order | std::views::take(1000)) {
+    ++texts;
+    bytes += pool.text(item).size();
+  }
+  return std::clamp<size_t>(most_bytes * texts / bytes, most_compared, 10'000);
+}
+
 }  // namespace
 
 std::vector<size_t> Selector::sample(size_t count, size_t reach, std::span<const size_t> beside) {
@@ -30,14 +41,15 @@ std::vector<size_t> Selector::sample(size_t count, size_t reach, std::span<const
 }
 
 std::vector<Doubt> Selector::rank(size_t count) {
-  const size_t scan = std::max(options_.scan, count);
+  const size_t usual = options_.scan.value_or(usual_scan(*pool_, order_));
+  const size_t scan = std::max({usual, count, remembered_.size()});
   std::vector<size_t> items = remembered_;
   std::erase_if(items, [&](size_t item) { return !is_fresh(item); });
   items.append_range(sample(scan - items.size(), reach_, items));
   std::vector<Doubt> ranked = doubts(items);
   std::ranges::stable_sort(ranked, std::greater{}, &Doubt::uncertainty);
   if (options_.remembers) {
-    remembered_.assign_range(ranked | std::views::take(options_.scan / 2) |
+    remembered_.assign_range(ranked | std::views::take(usual / 2) |
                              std::views::transform(&Doubt::item));
   }
   return ranked;

@@ -14,8 +14,9 @@ class Selector {
  public:
   struct Options {
     Strategy strategy = Strategy::diverse;
-    /// The most texts that the learner scores for one batch. They are drawn anew each time.
-    size_t scan = 10'000;
+    /// The most texts that the learner scores for one batch. They are drawn anew each time. By
+    /// default 10,000, or as many as make 2.5 MB.
+    std::optional<size_t> scan;
     /// Whether half of those are the most uncertain of the time before.
     bool remembers = true;
     uint64_t seed = 0;

@@ -30,7 +30,6 @@ void compare_vectors(Pool& pool, Items rows, Items columns, Eigen::Map<Matrix> r
 }
 
 void compare_terms(Pool& pool, Items rows, Items columns, Eigen::Map<Matrix> result) {
-  constexpr double commonest = 0.2;
   struct Posting {
     uint32_t id;
     uint32_t column;
@@ -38,7 +37,10 @@ void compare_terms(Pool& pool, Items rows, Items columns, Eigen::Map<Matrix> res
   };
   std::vector<Posting> postings;
   for (uint32_t column = 0; column < columns.size(); ++column) {
-    for (const auto [id, weight] : pool.features(columns[column]).terms) {
+    const std::span<const Term> terms = pool.features(columns[column]).terms;
+    // Common terms say little and take most of the time, the more so in long texts.
+    const double commonest = 15 / std::max(static_cast<double>(terms.size()), 75.);
+    for (const auto [id, weight] : terms) {
       if (pool.ngrams().share(id) <= commonest) postings.push_back({id, column, weight});
     }
   }
