@@ -9,6 +9,7 @@
 #include "jobs/measure/export.h"
 #include "jobs/measure/records.h"
 #include "meter_settings.h"
+#include "without_gil.h"
 
 namespace leanwatt::python {
 namespace {
@@ -24,8 +25,8 @@ struct Span : jobs::Meter {
 
 }  // namespace
 
-// The GIL stays held. Calls take microseconds, getting it back from a busy thread takes
-// milliseconds, and a daemon thread that asks for it during exit would abort the process.
+// A span keeps the GIL. Its calls take microseconds, and getting the GIL back from a busy thread
+// takes milliseconds.
 void bind_meter(nb::module_& module) {
   nb::enum_<jobs::RunState>(module, "RunState")
       .value("done", jobs::RunState::done)
@@ -44,9 +45,11 @@ void bind_meter(nb::module_& module) {
       .def("json", [](Span& self) { return dump(to_json(self.run())); })
       .def("summary", [](Span& self) { return summary(self.read()); });
   module.def("runs_json", [](const nb::dict& keywords) {
-    return dump(jobs::to_json(jobs::recorded_runs(all_meter_settings(keywords))));
+    const jobs::MeterSettings settings = all_meter_settings(keywords);
+    const WithoutGil released;
+    return dump(jobs::to_json(jobs::recorded_runs(settings)));
   });
-  module.def("flush", jobs::flush_records);
+  module.def("flush", jobs::flush_records, nb::call_guard<WithoutGil>());
   // A span may be open in a daemon thread or a context variable at exit, which is no fault.
   nb::set_leak_warnings(false);
 }

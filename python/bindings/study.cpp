@@ -118,25 +118,26 @@ struct Study {
 
 void bind_records(nb::module_& module) {
   nb::class_<Job>(module, "Job", "An order to train a trial from epoch start + 1 to epoch until.")
-      .def_ro("trial", &Job::trial)
-      .def_ro("params", &Job::params)
-      .def_ro("start", &Job::start)
-      .def_ro("until", &Job::until)
+      .def_ro("trial", &Job::trial, "The trial's number, from 0.")
+      .def_ro("params", &Job::params, "The values to train with, by name.")
+      .def_ro("start", &Job::start, "The epochs that its state already holds.")
+      .def_ro("until", &Job::until, "The epoch to pause after.")
       .def_ro("parent", &Job::parent, "PBT: the trial whose state this new one starts from.")
       .def("__repr__", [](const Job& self) {
         return nb::str("Job(trial={}, params={}, start={}, until={}, parent={})")
             .format(self.trial, self.params, self.start, self.until, self.parent);
       });
   nb::class_<TrialRecord>(module, "TrialRecord", "What training params for some epochs came to.")
-      .def_ro("trial", &TrialRecord::trial)
-      .def_ro("params", &TrialRecord::params)
-      .def_ro("state", &TrialRecord::state)
-      .def_ro("parent", &TrialRecord::parent)
-      .def_ro("epochs", &TrialRecord::epochs)
-      .def_ro("value", &TrialRecord::value)
-      .def_ro("joules", &TrialRecord::joules)
-      .def_prop_ro("energy_wh",
-                   [](const TrialRecord& self) { return Joules{self.joules} / watt_hour; })
+      .def_ro("trial", &TrialRecord::trial, "Its number, from 0.")
+      .def_ro("params", &TrialRecord::params, "The values that it trained with, by name.")
+      .def_ro("state", &TrialRecord::state, "running, paused, stopped, done or failed.")
+      .def_ro("parent", &TrialRecord::parent, "PBT: the trial whose state it started from.")
+      .def_ro("epochs", &TrialRecord::epochs, "The epochs that it trained for.")
+      .def_ro("value", &TrialRecord::value, "Its score. None if it failed or has not reported.")
+      .def_ro("joules", &TrialRecord::joules, "Its energy.")
+      .def_prop_ro(
+          "energy_wh", [](const TrialRecord& self) { return Joules{self.joules} / watt_hour; },
+          "The same, in watt-hours.")
       .def("__repr__", [](const TrialRecord& self) {
         return nb::str(
                    "TrialRecord(trial={}, params={}, state={!r}, epochs={}, value={}, joules={})")
@@ -151,7 +152,12 @@ void bind_study(nb::module_& module) {
   bind_records(module);
   nb::class_<Study>(module, "Study", "A search in memory, driven by ask and tell.")
       .def(nb::init<nb::handle, const BudgetArgument&, const nb::kwargs&>(), "space"_a,
-           nb::kw_only(), "budget"_a = nb::none(), "options"_a)
+           nb::kw_only(), "budget"_a = nb::none(), "options"_a,
+           nb::sig("def __init__(self, space: dict[str, typing.Any], *, "
+                   "budget: float | str | None = None, "
+                   "**options: typing.Unpack[leanwatt.options.StudyOptions]) -> None"),
+           "`space` has a Float, Int or Choice by name. `budget` is joules, or text such as "
+           "'50Wh'. StudyOptions has the other keywords. A mistake raises ValueError.")
       .def(
           "ask", [](Study& self) { return self.view(self.core.ask()); },
           "The next job. None when the study is done, or while it must wait for a tell.")
@@ -178,15 +184,19 @@ void bind_study(nb::module_& module) {
           "Trials whose state is no longer needed, each given once.")
       .def("schedule", &Study::schedule, "trial"_a,
            "(epoch, params) for each configuration that the trial's weights went through.")
-      .def_prop_ro("done", [](const Study& self) { return self.core.end().has_value(); })
+      .def_prop_ro(
+          "done", [](const Study& self) { return self.core.end().has_value(); },
+          "Whether no more jobs will be given out.")
       .def_prop_ro(
           "end",
           [](const Study& self) {
             return self.core.end().transform([](auto end) { return to_string(end); });
           },
           "Why it is done: budget, trials, target, exhausted or converged.")
-      .def_prop_ro("joules", [](const Study& self) { return self.core.spent().value; })
-      .def_prop_ro("trials", &Study::trials)
+      .def_prop_ro(
+          "joules", [](const Study& self) { return self.core.spent().value; },
+          "The energy spent so far.")
+      .def_prop_ro("trials", &Study::trials, "Every trial so far, by number.")
       .def_prop_ro(
           "best", [](const Study& self) { return self.view(self.core.best()); }, "The goal's pick.")
       .def_prop_ro(

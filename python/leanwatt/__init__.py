@@ -4,6 +4,7 @@ from leanwatt._core import Choice, Float, Int, Job, Study, Trial, TrialRecord
 from leanwatt._core import version as __version__
 from leanwatt.active import ActiveLearner, Labelling
 from leanwatt.metering import Meter, MeterOptions, flush, meter, runs
+from leanwatt.options import SearchOptions, StudyOptions
 from leanwatt.tuning import Interrupted, Outcome, Result, TrialResult, tune
 
 __all__ = [
@@ -18,7 +19,9 @@ __all__ = [
     "MeterOptions",
     "Outcome",
     "Result",
+    "SearchOptions",
     "Study",
+    "StudyOptions",
     "Trial",
     "TrialRecord",
     "TrialResult",

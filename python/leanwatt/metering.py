@@ -61,6 +61,7 @@ class Meter:
     energy_wh = _Figure[float]()
     """Before PUE."""
     co2e_g = _Figure[float]()
+    """With PUE."""
     source = _Figure[str]()
     """Whether the energy was measured, estimated or mixed."""
     energy_range_wh = _Figure[list[float]]()
@@ -70,7 +71,9 @@ class Meter:
     machine_wh = _Figure[float]()
     """The whole machine's energy in the same time."""
     seconds = _Figure[float]()
+    """Wall time."""
     cpu_seconds = _Figure[float]()
+    """That of all its threads and child processes."""
     gap_seconds = _Figure[float]()
     """The time in which a sensor failed, and the model stood in."""
     grid = _Figure[str]()
@@ -78,6 +81,7 @@ class Meter:
     notes = _Figure[list[str]]()
     """What to know before citing the figures."""
     state = _Figure[str]()
+    """running, done, failed or interrupted."""
     id = _Figure[str]()
     """The run's key in the ledger."""
 
