@@ -1,7 +1,19 @@
-cmake_minimum_required(VERSION 3.30)
-project(leanwatt VERSION 0.1.0 LANGUAGES C CXX)
+cmake_minimum_required(VERSION 3.31)
+file(STRINGS pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(leanwatt VERSION ${version} LANGUAGES C CXX)
 
 option(LEANWATT_HEAVY "Build the half that needs LibTorch and Arrow" ON)
+option(LEANWATT_TESTS "Build the tests and benchmarks" ON)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}, and leanwatt needs "
+    "15. Build inside the environment of environment.yml, or install the wheel. See docs/install.md.")
+endif()
+if(SKBUILD)
+  # pip builds with the libraries of the environment that its Python comes from.
+  set(CMAKE_PREFIX_PATH ${Python_ROOT_DIR})
+endif()
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -9,6 +21,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Packages differ on this, which would change the flags, and so the cache keys, between builds.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 add_link_options(LINKER:--as-needed)
 
 include(cmake/targets.cmake)
@@ -29,7 +43,11 @@ foreach(part IN LISTS parts)
   add_subdirectory(src/${part})
 endforeach()
 add_subdirectory(python)
+include(cmake/install.cmake)
 
+if(NOT LEANWATT_TESTS)
+  return()
+endif()
 find_package(GTest CONFIG REQUIRED)
 file(GLOB_RECURSE checks CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   tests/CMakeLists.txt benchmarks/CMakeLists.txt)

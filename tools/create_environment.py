@@ -14,9 +14,11 @@ from rattler import MatchSpec, VirtualPackage, install, solve
 
 
 async def create(specification: Path, prefix: Path) -> None:
-    lines = re.findall(r"^  - (\S+)", specification.read_text(), flags=re.MULTILINE)
+    text = specification.read_text()
+    (listed,) = re.findall(r"^channels: \[(.*), nodefaults]", text, flags=re.MULTILINE)
+    lines = re.findall(r"^  - (\S+)", text, flags=re.MULTILINE)
     packages = [MatchSpec(line, strict=False) for line in lines]
-    records = await solve(["conda-forge"], packages, virtual_packages=VirtualPackage.detect())
+    records = await solve(listed.split(", "), packages, virtual_packages=VirtualPackage.detect())
     await install(records, prefix, show_progress=sys.stderr.isatty())
 
 
