@@ -30,7 +30,7 @@ if(SKBUILD)
   set(site .)
 else()
   set(scripts bin)
-  set(site lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
+  set(site ${site_packages})
 endif()
 
 install(DIRECTORY python/leanwatt DESTINATION ${site} COMPONENT runtime

@@ -6,10 +6,10 @@ This is `./dev package`.
 import argparse
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import tomllib
 import zlib
@@ -78,13 +78,20 @@ def wheel(scratch: Path, python: Path) -> None:
 
 def conda_recipe(licences: Path) -> dict[str, object]:
     """Packs the tree that `./dev build` makes, so the package holds the code that was tested."""
-    install = shlex.join([str(ENV / "bin/cmake"), "--install", str(TREE), "--strip"])
+    # rattler-build takes site-packages to be at the top, so the paths to lib are set here.
+    script = """
+        "$TOOLS/cmake" --install "$TREE" --prefix "$PREFIX" --strip
+        "$TOOLS/patchelf" --force-rpath --set-rpath '$ORIGIN/../lib' "$PREFIX"/bin/leanwatt*
+        cd "$SP_DIR/leanwatt"
+        "$TOOLS/patchelf" --force-rpath --set-rpath '$ORIGIN/../../..' *.so leanwatt-scribe
+    """
     libraries = requirements(list(TREE.glob("bin/leanwatt*")))
     return {
         "package": {"name": PROJECT["name"], "version": PROJECT["version"]},
         "build": {
-            "script": f'{install} --prefix "$PREFIX"',
+            "script": {"content": script, "env": {"TOOLS": str(ENV / "bin"), "TREE": str(TREE)}},
             "python": {"version_independent": True},
+            "dynamic_linking": {"binary_relocation": False},
         },
         "requirements": {
             "host": ["python 3.12.*", "python-abi3"],
@@ -107,7 +114,7 @@ def conda(scratch: Path, python: Path) -> None:
     run("rattler-build", "build", "--recipe", scratch / "recipe", *output, "-c", "conda-forge")
     shutil.rmtree(DIST / "conda", ignore_errors=True)
     for subdir in ("linux-64", "noarch"):
-        shutil.copytree(scratch / subdir, DIST / "conda" / subdir)
+        shutil.copytree(scratch / subdir, DIST / "conda" / subdir, copy_function=shutil.copyfile)
 
     channels = f"channels: [{(DIST / 'conda').as_uri()}, conda-forge, nodefaults]"
     (scratch / "environment.yml").write_text(f"{channels}\ndependencies:\n  - leanwatt\n")
@@ -131,9 +138,9 @@ def cmake(scratch: Path, python: Path) -> None:
     shutil.copytree(ROOT / "examples/cpp", example)
     run("cmake", "-GNinja", "-S", example, "-B", example / "build", f"-Dleanwatt_ROOT={prefix}")
     run("cmake", "--build", example / "build")
-    (site,) = prefix.glob("lib/python*/site-packages")
+    site = sysconfig.get_path("platlib", vars={"platbase": str(prefix)})
     flags = ["--heavy", "--example", str(example / "build/tune_from_cpp")]
-    check(ENV / "bin/python", prefix, *flags, PYTHONPATH=str(site))
+    check(ENV / "bin/python", prefix, *flags, PYTHONPATH=site)
 
 
 ROUTES = {route.__name__: route for route in (wheel, conda, pip, cmake)}
