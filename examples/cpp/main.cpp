@@ -27,8 +27,8 @@ double dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-std::vector<Example> make_examples(size_t count) {
-  std::mt19937 random(1);
+std::vector<Example> make_examples(size_t count, unsigned seed) {
+  std::mt19937 random(seed);
   std::normal_distribution normal;
   std::vector<Example> examples(count);
   for (auto& [features, label] : examples) {
@@ -58,7 +58,7 @@ double accuracy(const Vector& weights, std::span<const Example> examples) {
 
 int main() {
   using namespace leanwatt;
-  const std::vector<Example> examples = make_examples(6000);
+  const std::vector<Example> examples = make_examples(6000, 1);
   const auto training = std::span(examples).first(5000);
   const auto validation = std::span(examples).last(1000);
 
