@@ -62,10 +62,12 @@ def wheel(scratch: Path, python: Path) -> None:
     }
     options = ["--wheel", "--no-isolation", *(f"-C{key}={settings[key]}" for key in settings)]
     run("python", "-m", "build", *options, "--outdir", scratch, ROOT, **SAME_COMPILER)
+    for old in DIST.glob("leanwatt-*.whl"):
+        old.unlink()
     # There is nothing to repair: this checks each library and symbol version, and sets the tag.
     tag = ["--plat", "manylinux_2_28_x86_64", "--only-plat"]
     run("auditwheel", "repair", *tag, "--wheel-dir", DIST, *scratch.glob("*.whl"))
-    (file,) = DIST.glob(f"leanwatt-{PROJECT['version']}-*.whl")
+    (file,) = DIST.glob("leanwatt-*.whl")
 
     for name, base, options, flags in [
         ("plain", python, [], []),
