@@ -66,6 +66,16 @@ def test_a_study_saves_its_pick_with_the_studys_emissions(search):
     assert card["co2_eq_emissions"]["emissions"] == pytest.approx(study["co2e_g"], rel=0.02)
 
 
+def test_the_printed_command_ends_at_the_picks_epoch():
+    table()
+    options = ["--trials", 1, "--max-epochs", 3, "--tolerance", 0.99, "--lr", 0.02]
+    study = leanwatt_json("tune", *DATA, *options)
+    assert study["best"]["epochs"] == 1 < study["trials"][0]["epochs"]
+    trained = leanwatt_json(*study["command"][1:])
+    assert (len(trained["history"]), trained["recipe"]["epochs"]) == (1, 3)
+    assert trained["accuracy"] == pytest.approx(study["best"]["value"])
+
+
 def test_options_fix_and_replace_parts_of_the_default_space():
     options = ["--trials", 2, "--max-epochs", 1, "--param", "dropout=0.1,0.2"]
     fixed = ["--batch-size", 4, "--", "--optimizer", "sgd"]

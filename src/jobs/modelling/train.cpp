@@ -33,11 +33,15 @@ std::unique_ptr<models::Trainer> start(const Lesson& lesson, const models::Recip
 /// One run through the schedule. Nothing is kept, and `kept.number` is 0, if it diverged before it
 /// had learnt anything.
 Trained attempt(models::Trainer& trainer, const Lesson& lesson, const PendingModel& pending,
-                Watcher& watcher) {
+                Watcher& watcher, std::optional<int> until) {
   Trained trained{lesson.model, lesson.classes, lesson.training.size(), trainer.recipe()};
   Epoch& kept = trained.kept;
   const int epochs = *trained.recipe.epochs;
-  for (int number = 1; number <= epochs; ++number) {
+  const int last = until.value_or(epochs);
+  if (last < 1 || last > epochs) {
+    throw UsageError("--until {}: it must be from 1 to --epochs, {}.", last, epochs);
+  }
+  for (int number = 1; number <= last; ++number) {
     const Epoch epoch = run_epoch(trainer, number, lesson, watcher);
     if (std::isnan(epoch.loss)) {
       watcher.note(fmt::format("Training diverged in epoch {}: its loss is not a number.", number));
@@ -45,9 +49,9 @@ Trained attempt(models::Trainer& trainer, const Lesson& lesson, const PendingMod
     }
     watcher.finished(epoch, epochs);
     trained.history.push_back(epoch);
-    const bool is_kept = number == epochs ? !is_better(kept, epoch, 2)
-                                          : has_clearly_learnt(epoch) &&
-                                                (kept.number == 0 || is_better(epoch, kept, 0));
+    const bool is_kept = number == last ? !is_better(kept, epoch, 2)
+                                        : has_clearly_learnt(epoch) &&
+                                              (kept.number == 0 || is_better(epoch, kept, 0));
     if (!is_kept) continue;
     trainer.save(pending.folder());
     kept = epoch;
@@ -70,28 +74,28 @@ Epoch run_epoch(models::Trainer& trainer, int number, const Lesson& lesson, Watc
 }
 
 Trained train(const TrainOptions& options, const std::filesystem::path& out, Meter& meter,
-              Watcher& watcher) {
+              Watcher& watcher, std::optional<int> until) {
   PendingModel::check(out);
-  return train(prepare_lesson(options, watcher), options.recipe, out, meter, watcher);
+  return train(prepare_lesson(options, watcher), options.recipe, out, meter, watcher, until);
 }
 
 Trained train(const Lesson& lesson, const models::Recipe& recipe, const std::filesystem::path& out,
-              Meter& meter, Watcher& watcher) {
+              Meter& meter, Watcher& watcher, std::optional<int> until) {
   auto trainer = start(lesson, recipe);
   watcher.progress("starting", 0);
   PendingModel pending(out);
-  Trained trained = attempt(*trainer, lesson, pending, watcher);
+  Trained trained = attempt(*trainer, lesson, pending, watcher, until);
 
   // A short schedule that the user asked for explains a collapse better than the rate does.
   const bool diverged = trained.kept.number == 0;
-  if (!recipe.lr && (diverged || (trained.collapsed && !recipe.epochs))) {
+  if (!recipe.lr && (diverged || (trained.collapsed && !recipe.epochs && !until))) {
     models::Recipe gentler = recipe;
     gentler.lr = *trained.recipe.lr / 3;
     ++gentler.seed;
     watcher.note(fmt::format("Training collapsed. Starting again with --lr {:.3g}.", *gentler.lr));
     trainer.reset();
     trainer = start(lesson, gentler);
-    trained = attempt(*trainer, lesson, pending, watcher);
+    trained = attempt(*trainer, lesson, pending, watcher, until);
   }
   if (trained.kept.number == 0) {
     throw Error("Training collapsed with --lr {:.3g}, so nothing was saved. Try a tenth of that.",

@@ -165,6 +165,11 @@ TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& o
   // The same training as a command for users: `train` takes the data by position.
   Arguments train{"leanwatt", "train", model.data, "--model", model.model, "--out", "model"};
   train.append_range(std::span(tuned.best_command).subspan(trial.size()));
+  const tune::Study& won = winner(tuned.repeats).study;
+  const tune::Outcome best = *won.best();
+  if (best.epochs < won.last_epoch(won.trials()[best.trial].config)) {
+    train.append_range(Arguments{"--until", std::to_string(best.epochs)});
+  }
   tuned.best_command = train;
   return tuned;
 }

@@ -70,13 +70,14 @@ class Train final : public Command {
     flags.add("--out", out_, "FOLDER", "Where to save the model (default model)");
     flags.add("--name", name_, "NAME", "The run's name in the ledger");
     train_.declare(flags, "data");
+    flags.add("--until", until_, "N", "End after this epoch, on the schedule of --epochs");
   }
 
   int run(const CommonOptions& common) override {
     const jobs::TrainOptions& options = train_.options(common);
     const std::string name = name_.value_or("train " + options.data.string());
     return run_metered(name, "train", common, [&](jobs::Meter& meter, Display& display) {
-      const jobs::Trained trained = jobs::train(options, out_, meter, display);
+      const jobs::Trained trained = jobs::train(options, out_, meter, display, until_);
       common.write_json(to_json(trained));
       show(trained, display);
     });
@@ -104,6 +105,7 @@ class Train final : public Command {
   TrainFlags train_;
   std::filesystem::path out_ = "model";
   std::optional<std::string> name_;
+  std::optional<int> until_;
 };
 
 class Plan final : public Command {
