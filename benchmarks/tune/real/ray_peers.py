@@ -25,6 +25,8 @@ from benchmarks.tune.real.referee import Referee, Script, launch
 def cluster() -> Iterator[None]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["HOME"] = folder  # Ray leaves files there
+        # Without this one, Ray asks for cloud metadata, even with its statistics off.
+        Path(folder, "ray_bootstrap_config.yaml").write_text("{}")
         ray.init(
             address="local",
             num_cpus=1,

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ ENVIRONMENT = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback only
     "RAY_worker_niceness": "0",
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
-    "PYTHONPATH": os.pathsep.join([str(Path(__file__).parent / "hidden"), *sys.path]),
+    "PYTHONPATH": os.pathsep.join(sys.path),
 }
 
 
