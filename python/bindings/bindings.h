@@ -5,6 +5,7 @@
 namespace leanwatt::python {
 
 void bind_active(nanobind::module_& module);
+void bind_agent(nanobind::module_& module);
 void bind_meter(nanobind::module_& module);
 void bind_study(nanobind::module_& module);
 void bind_tune(nanobind::module_& module);

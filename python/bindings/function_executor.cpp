@@ -146,12 +146,16 @@ jobs::Event FunctionExecutor::explain(const nb::python_error& error) {
   }
   // An interruption may have torn the checkpoint that it was to go on from.
   if (suspect_.erase(current_->job.trial) > 0) return event(Kind::lost);
+  const nb::module_ traceback = nb::module_::import_("traceback");
+  const nb::str trace(nb::str("").attr("join")(traceback.attr("format_exception")(error.value())));
   if (!first_exception_) {
     first_exception_ = nb::borrow(error.value());
     // Its frames would keep the trial's model alive.
-    nb::module_::import_("traceback").attr("clear_frames")(error.value().attr("__traceback__"));
+    traceback.attr("clear_frames")(error.value().attr("__traceback__"));
   }
-  return event(Kind::failed, fmt::format("raised {}", nb::repr(error.value()).c_str()));
+  return event(Kind::failed,
+               fmt::format("raised {}\n{}", nb::repr(error.value()).c_str(),
+                           nb::bytes(trace.attr("encode")("utf-8", "replace")).c_str()));
 }
 
 /// Freed memory is seldom given back, so the room shrinks only while the process still grows.

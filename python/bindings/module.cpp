@@ -7,4 +7,5 @@ NB_MODULE(_core, module) {
   leanwatt::python::bind_meter(module);
   leanwatt::python::bind_study(module);
   leanwatt::python::bind_tune(module);
+  leanwatt::python::bind_agent(module);
 }

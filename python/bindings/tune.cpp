@@ -7,6 +7,8 @@
 #include "jobs/tuning/progress.h"
 #include "jobs/tuning/study_run.h"
 #include "meter_settings.h"
+#include "tune_on_ray.h"
+#include "without_gil.h"
 
 namespace leanwatt::python {
 namespace {
@@ -19,20 +21,21 @@ constexpr Seconds unnamed_write_delay{2};
 /// Writes to sys.stderr, which a notebook shows.
 class Console final : public jobs::Observer {
  public:
-  Console(const FunctionExecutor& executor, std::optional<Budget> budget, bool verbose)
-      : executor_(executor), lines_(budget), verbose_(verbose) {}
+  Console(std::function<bool()> interrupted, std::optional<Budget> budget, bool verbose)
+      : interrupted_(std::move(interrupted)), lines_(budget), verbose_(verbose) {}
 
   void note(const std::string& message) override {
+    const nb::gil_scoped_acquire gil;
     PySys_FormatStderr("leanwatt: %s\n", message.c_str());
   }
   void progress(const tune::Study& study, const jobs::Bill& bill) override {
     if (!verbose_) return;
     if (const auto line = lines_.next(study, bill)) note(*line);
   }
-  bool interrupted() override { return executor_.interrupted(); }
+  bool interrupted() override { return interrupted_(); }
 
  private:
-  const FunctionExecutor& executor_;
+  std::function<bool()> interrupted_;
   jobs::ProgressLines lines_;
   bool verbose_;
 };
@@ -71,6 +74,7 @@ struct Request {
   std::optional<uint64_t> memory_cap;
   bool verbose = true;
   jobs::MeterSettings meter;
+  std::optional<jobs::Cluster> cluster;
 };
 
 jobs::Tuned run_study(const Request& request, const std::optional<std::string>& name,
@@ -83,11 +87,26 @@ jobs::Tuned run_study(const Request& request, const std::optional<std::string>& 
   jobs::StudyRun run(name ? jobs::open_study(*name, definition, request.meter)
                           : jobs::new_study(function, definition, request.meter),
                      space, options, request.budget, request.meter);
+  const Seconds write_delay = name ? Seconds{} : unnamed_write_delay;
+  if (request.cluster) {
+    Signals signals;
+    Console console([&] { return signals.interrupted(); }, request.budget, request.verbose);
+    jobs::RemoteExecutor executor(
+        {.cluster = *request.cluster,
+         .memory_cap = request.memory_cap,
+         .settings = request.meter,
+         .note = [&](const std::string& message) { console.note(message); }},
+        run.checkpoints(), run.meter());
+    const WithoutGil unlocked;
+    jobs::Tuned tuned = run.run(executor, console, write_delay);
+    signals.rethrow();
+    return tuned;
+  }
   FunctionExecutor executor(request.function, request.space, request.memory_cap, run.checkpoints(),
                             run.meter());
-  Console console(executor, request.budget, request.verbose);
+  Console console([&] { return executor.interrupted(); }, request.budget, request.verbose);
   try {
-    return run.run(executor, console, name ? Seconds{} : unnamed_write_delay);
+    return run.run(executor, console, write_delay);
   } catch (const jobs::TrialsFail&) {
     const nb::object& cause = executor.first_exception();
     if (!cause) throw;
@@ -100,19 +119,25 @@ jobs::Tuned run_study(const Request& request, const std::optional<std::string>& 
 nb::dict tune_function(nb::callable function, nb::handle space,
                        const std::optional<std::string>& name,
                        const std::optional<std::string>& budget, int repeats,
-                       std::optional<double> memory_cap, bool verbose, nb::dict keywords) {
-  const Request request{std::move(function),
-                        SearchSpace(space),
-                        name,
-                        budget.transform(parse_budget),
-                        memory_cap.transform(jobs::memory_cap_from_gigabytes),
-                        verbose,
-                        take_meter_settings(keywords)};
-  const tune::Options shared = read_options(request.space, keywords);
+                       std::optional<double> memory_cap, bool verbose, nb::handle link,
+                       nb::dict keywords) {
+  Request request{std::move(function),
+                  SearchSpace(space),
+                  name,
+                  budget.transform(parse_budget),
+                  memory_cap.transform(jobs::memory_cap_from_gigabytes),
+                  verbose,
+                  take_meter_settings(keywords)};
+  request.cluster = take_cluster(link, request.space, keywords);
+  tune::Options shared = read_options(request.space, keywords);
   if (shared.workers != 1 || shared.pausing != tune::Pausing::free) {
     throw UsageError(
-        "lw.tune takes neither workers= nor pausing=: its trials take turns in this process. To "
-        "run several at once, tune a script with `leanwatt tune --workers N`.");
+        "without ray=, lw.tune takes neither workers= nor pausing=: its trials take turns in this "
+        "process. To run several at once, give ray=, or use `leanwatt tune --workers N`.");
+  }
+  if (request.cluster) {
+    shared.workers = jobs::most_remote_jobs;
+    request.cluster->useful_workers = jobs::useful_workers(shared);
   }
   const KeptRandomState kept;
   std::vector<jobs::Tuned> tuned;
@@ -159,7 +184,8 @@ void bind_tune(nb::module_& module) {
   using namespace nb::literals;
   bind_trial(module);
   module.def("tune", tune_function, "function"_a, "space"_a.none(), "name"_a.none(),
-             "budget"_a.none(), "repeats"_a, "memory_cap"_a.none(), "verbose"_a, "keywords"_a);
+             "budget"_a.none(), "repeats"_a, "memory_cap"_a.none(), "verbose"_a, "link"_a.none(),
+             "keywords"_a);
 }
 
 }  // namespace leanwatt::python

@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, Unpack
 
 from leanwatt import _core
 from leanwatt._core import Trial
+from leanwatt.metering import MeterOptions
+from leanwatt.options import SearchOptions
 
 if TYPE_CHECKING:
     import pandas
+
+
+class TuneOptions(SearchOptions, MeterOptions, total=False):
+    """The keywords of `tune`."""
+
+    cpus_per_trial: float | None
+    """On Ray: what each trial asks for. The default is 1."""
+    gpus_per_trial: float | None
+    """Likewise. The default is 0."""
 
 
 class Outcome(NamedTuple):
@@ -106,7 +118,8 @@ def tune(
     repeats: int = 1,
     memory_cap: float | None = None,
     verbose: bool = True,
-    **options: Any,
+    ray: str | None = None,
+    **options: Unpack[TuneOptions],
 ) -> Result:
     """Searches `space` for the parameters under which `function` scores best.
 
@@ -120,16 +133,25 @@ def tune(
         repeats: How many whole studies to run, each with its own seed and budget.
         memory_cap: The most gigabytes for all paused generators together.
         verbose: Whether to print progress on stderr.
-        **options: max_epochs, trials, target, algorithm, goal, direction, score, tolerance, seed,
-            starts, eta, min_epochs, population and allow_duplicates, as for `Study`; and those
-            of `MeterOptions`.
+        ray: "auto" or "HOST:PORT", to run the trials on a Ray cluster. `workers=` is then as many
+            as it has room for, by default.
+        **options: See `TuneOptions`.
 
     Raises:
         ValueError: For a mistake in the arguments.
         Interrupted: On Ctrl-C.
         Exception: The first trial's own, if none succeeds. Else a trial that raises fails alone.
+            On Ray it is a RuntimeError that holds that trial's traceback.
     """
-    fields = _core.tune(function, space, name, budget, repeats, memory_cap, verbose, options)
+    with ExitStack() as stack:
+        link = None
+        if ray is not None:
+            from leanwatt._ray import Link
+
+            link = stack.enter_context(Link(ray, function))
+        fields = _core.tune(
+            function, space, name, budget, repeats, memory_cap, verbose, link, dict(options)
+        )
     result = Result(fields)
     if any(study.ended == "interrupted" for study in [result, *result.repeats]):
         raise Interrupted(result)

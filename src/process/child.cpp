@@ -21,6 +21,8 @@
 namespace leanwatt::process {
 namespace {
 
+std::vector<std::string> keeper_command;
+
 struct Ends {
   Descriptor ours;
   Descriptor theirs;
@@ -76,10 +78,15 @@ pid_t spawn_keeper(const Environment& variables, int out, int err, int socket) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   std::string name(keeper_name);
-  std::array<char*, 2> arguments{name.data(), nullptr};
+  std::vector<char*> arguments;
+  arguments.reserve(keeper_command.size() + 2);
+  for (std::string& word : keeper_command) arguments.push_back(word.data());
+  const char* program = arguments.empty() ? "/proc/self/exe" : arguments.front();
+  if (arguments.empty()) arguments.push_back(name.data());
+  arguments.push_back(nullptr);
   pid_t pid = 0;
-  const int error = posix_spawn(&pid, "/proc/self/exe", &files, &attributes, arguments.data(),
-                                environment.data());
+  const int error =
+      posix_spawn(&pid, program, &files, &attributes, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::system_error(error, std::generic_category(), "starting a trial");
@@ -87,6 +94,8 @@ pid_t spawn_keeper(const Environment& variables, int out, int err, int socket) {
 }
 
 }  // namespace
+
+void set_keeper_command(std::vector<std::string> command) { keeper_command = std::move(command); }
 
 Child::Child(const Environment& variables) {
   Ends terminal = open_terminal();
@@ -120,7 +129,7 @@ void Child::freeze(std::string_view spared) const {
     for (const pid_t pid : energy::descendants(keeper_)) {
       if (!stopped.insert(pid).second) continue;
       const auto status = energy::process_status(pid);
-      if (status && status->name != spared) kill(pid, SIGSTOP);
+      if (status && status->name != spared && status->name != keeper_name) kill(pid, SIGSTOP);
     }
   }
 }

@@ -35,7 +35,7 @@ class Child {
   /// The root of the tree.
   [[nodiscard]] pid_t keeper() const { return keeper_; }
 
-  /// Stops all processes of the tree but those named `spared`.
+  /// Stops all processes of the tree but keepers and those named `spared`.
   void freeze(std::string_view spared) const;
   void thaw() const;
   /// Keeps every thread of the tree to these CPUs.
@@ -57,6 +57,9 @@ class Child {
   std::array<Descriptor, 2> streams_;
   std::optional<int> status_;
 };
+
+/// For a program whose main() is not ours, such as Python: the command that calls keep().
+void set_keeper_command(std::vector<std::string> command);
 
 /// A wait status in words: "exited with status 3", "ended by signal 9 (Killed)".
 std::string describe_status(int status);

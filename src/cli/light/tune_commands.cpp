@@ -49,9 +49,14 @@ class TuneCommand final : public Command {
     declare_scoring(flags);
     declare_search(flags);
     flags.add("--workers", study_.workers, "N",
-              "Trials at once, which share the cores (default 1)");
+              "Trials at once, which share the cores (default 1; on Ray, as many as fit)");
     flags.add("--gpus-per-trial", study_.gpus_per_trial, "X",
               "GPUs for each trial, or a share of one");
+    flags.add("--ray", study_.ray, "ADDRESS", "Run the trials on a Ray cluster: auto or HOST:PORT");
+    flags.add("--cpus-per-trial", study_.cpus_per_trial, "X",
+              "On Ray: CPUs for each trial (default 1)");
+    flags.add("--send", study_.send, "PATH",
+              "On Ray: a file or folder that trials need, beside those that the command names");
     flags.add("--trial-timeout", timeout_, "TIME", "Fail a trial that reports nothing for so long");
     flags.add("--memory-cap", memory_cap_, "GB", "The most memory for all frozen trials together");
     flags.add("--model", model_, "NAME",

@@ -1,7 +1,10 @@
 #pragma once
 
-#include "data/table.h"
+#include <functional>
+
+#include "data/dataset.h"
 #include "jobs/modelling/watcher.h"
+#include "models/encoder/encoder.h"
 
 // Applies a model to every row of a data set, in bounded memory. The output appears whole or not
 // at all, and has the input's rows and columns in their order, followed by the new columns.
@@ -37,8 +40,11 @@ struct Embedded : Applied {
   size_t dimensions = 0;
 };
 
+/// Gives an embedder that will be asked for the texts of each of the data set's chunks in turn.
+using LoadEmbedder = std::function<std::unique_ptr<models::Embedder>(const data::Dataset&)>;
+
 /// Adds a column for each dimension. An `out` that ends in .npy gets the bare matrix, with NaN for
-/// a row without a text.
-Embedded embed(const ApplyOptions& options, Watcher& watcher);
+/// a row without a text. Without `load`, the model runs in this process.
+Embedded embed(const ApplyOptions& options, Watcher& watcher, const LoadEmbedder& load = {});
 
 }  // namespace leanwatt::jobs

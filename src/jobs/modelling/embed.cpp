@@ -33,7 +33,7 @@ size_t each_vector(const data::Dataset& dataset, models::Embedder& model, Watche
 
 }  // namespace
 
-Embedded embed(const ApplyOptions& options, Watcher& watcher) {
+Embedded embed(const ApplyOptions& options, Watcher& watcher, const LoadEmbedder& load) {
   data::protect_input(options.data, options.out);
   const data::Dataset dataset(options.data, options.table);
   if (dataset.images()) {
@@ -45,7 +45,7 @@ Embedded embed(const ApplyOptions& options, Watcher& watcher) {
   }
   dataset.require_text();
   for (const std::string& note : dataset.notes()) watcher.note(note);
-  const auto model = models::load_embedder(options.model, options.precision);
+  const auto model = load ? load(dataset) : models::load_embedder(options.model, options.precision);
   Embedded result{{dataset.size()}, model->dimensions()};
   watcher.progress("starting", 0);
 

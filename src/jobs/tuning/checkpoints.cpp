@@ -1,11 +1,25 @@
 #include "jobs/tuning/checkpoints.h"
 
+#include <fstream>
+
 #include "core/error.h"
 #include "core/text.h"
 
 namespace leanwatt::jobs {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* marker = ".leanwatt-epoch";
+
+void write_marker(const fs::path& folder, int epoch) {
+  const fs::path partial = folder.parent_path() / "marking";
+  std::ofstream(partial) << epoch;
+  fs::rename(partial, folder / marker);
+}
+
+}  // namespace
 
 Checkpoints::Checkpoints(fs::path root) : root_(std::move(root)) {
   std::error_code missing;
@@ -36,11 +50,35 @@ void Checkpoints::prepare(const tune::Job& job) {
 
 fs::path Checkpoints::open(tune::TrialId trial) {
   if (trials_.insert(trial).second) fs::create_directories(folder(trial));
+  fs::remove(folder(trial) / marker);
   return folder(trial);
 }
 
+void Checkpoints::mark(tune::TrialId trial, int epoch) const { write_marker(folder(trial), epoch); }
+
+int Checkpoints::epochs(tune::TrialId trial, int reported) const {
+  int marked = 0;
+  return std::ifstream(folder(trial) / marker) >> marked ? marked : reported;
+}
+
+fs::path Checkpoints::arrivals(tune::TrialId trial) const {
+  return root_ / fmt::format("arriving-{}", trial);
+}
+
+void Checkpoints::admit(tune::TrialId trial, std::optional<int> epoch) {
+  if (epoch) write_marker(arrivals(trial), *epoch);
+  // A kill between the renames leaves no checkpoint, which is safe, and never half of one.
+  const fs::path replaced = root_ / "replaced";
+  fs::remove_all(replaced);
+  if (!trials_.insert(trial).second) fs::rename(folder(trial), replaced);
+  fs::rename(arrivals(trial), folder(trial));
+  fs::remove_all(replaced);
+}
+
 void Checkpoints::remove(tune::TrialId trial) {
-  if (trials_.erase(trial) > 0) fs::remove_all(folder(trial));
+  if (trials_.erase(trial) == 0) return;
+  fs::remove_all(folder(trial));
+  fs::remove_all(arrivals(trial));
 }
 
 fs::path Checkpoints::folder(tune::TrialId trial) const { return root_ / std::to_string(trial); }

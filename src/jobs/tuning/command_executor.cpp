@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
 
 #include "energy/resources.h"
 
@@ -12,6 +14,12 @@ namespace {
 constexpr int longest_wait_ms = 200;
 /// Each holds three of our file descriptors.
 constexpr size_t most_frozen = 64;
+
+constexpr std::array<std::pair<const char*, bool Habits::*>, 4> habit_names{
+    {{"from_zero", &Habits::from_zero},
+     {"numbered", &Habits::numbered},
+     {"reports_often", &Habits::reports_often},
+     {"overruns", &Habits::overruns}}};
 
 }  // namespace
 
@@ -26,6 +34,18 @@ CommandExecutor::CommandExecutor(Setup setup, Checkpoints& checkpoints, Meter& m
       meter_(meter),
       suspect_(checkpoints.trials()) {
   std::filesystem::create_directories(setup_.logs);
+}
+
+Json CommandExecutor::habits() const {
+  Json json{{"metric", setup_.rules.format.metric()}};
+  for (const auto& [name, habit] : habit_names) json[name] = setup_.rules.habits.*habit;
+  return json;
+}
+
+void CommandExecutor::adopt(const Json& habits) {
+  for (const auto& [name, habit] : habit_names) {
+    setup_.rules.habits.*habit |= habits.value(name, false);
+  }
 }
 
 size_t CommandExecutor::free_slot() const {
@@ -64,6 +84,7 @@ std::vector<Event> CommandExecutor::wait() {
   poll(sources.data(), sources.size(), longest_wait_ms);
 
   const Habits known = setup_.rules.habits;
+  const std::string metric = setup_.rules.format.metric();
   std::vector<Event> events;
   for (auto entry = live_.begin(); entry != live_.end();) {
     Live& live = entry->second;
@@ -76,7 +97,9 @@ std::vector<Event> CommandExecutor::wait() {
       entry = live_.erase(entry);
     }
   }
-  if (setup_.rules.habits != known) setup_.learnt(setup_.rules.habits);
+  if (setup_.rules.habits != known || setup_.rules.format.metric() != metric) {
+    setup_.learnt(habits());
+  }
   return events;
 }
 

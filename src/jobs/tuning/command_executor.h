@@ -27,8 +27,8 @@ class CommandExecutor final : public Executor {
     std::optional<uint64_t> memory_cap;
     /// Tells the user something, once.
     std::function<void(const std::string&)> note;
-    /// Called when the trials have shown a new habit.
-    std::function<void(const Habits&)> learnt;
+    /// Called with habits() when the trials have shown a new one.
+    std::function<void(const Json&)> learnt;
   };
 
   /// `checkpoints` and `meter` must outlive it.
@@ -42,7 +42,10 @@ class CommandExecutor final : public Executor {
   [[nodiscard]] bool crowded() override;
   [[nodiscard]] bool in_memory(tune::TrialId trial) const override;
 
-  [[nodiscard]] const std::string& metric() const { return setup_.rules.format.metric(); }
+  /// The fields of Habits, and the `metric`, which is "" until it is known.
+  [[nodiscard]] Json habits() const;
+  /// Adds the habits that trials have shown in an earlier run, or on another worker.
+  void adopt(const Json& habits);
 
  private:
   struct Live {

@@ -18,10 +18,11 @@ using process::Child;
 /// After its last epoch a trial has this long, or ten epochs' time, to save its model and exit.
 constexpr Seconds time_to_finish{10};
 
-process::Environment trial_variables(const Slot& slot, const Meter& meter) {
+process::Environment trial_variables(tune::TrialId trial, const Slot& slot, const Meter& meter) {
   process::Environment variables = slot.variables;
   variables.insert({{"PYTHONUNBUFFERED", "1"}, {"TERM", "dumb"}, {"NO_COLOR", "1"}});
   variables["LEANWATT_PARENT"] = meter.id();
+  variables["LEANWATT_TRIAL"] = std::to_string(trial);
   return variables;
 }
 
@@ -33,7 +34,7 @@ CommandTrial::CommandTrial(const Assignment& assignment, const Slot& slot,
     : assignment_(assignment),
       rules_(rules),
       output_(std::move(log), "$ " + shell_line(arguments)),
-      child_(trial_variables(slot, meter)),
+      child_(trial_variables(assignment.job.trial, slot, meter)),
       tally_(meter.follow(child_.keeper())),
       epoch_(assignment.job.start) {
   child_.pin(slot.cpus);

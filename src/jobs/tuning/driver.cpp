@@ -97,7 +97,9 @@ void Driver::write_rows() {
 void Driver::dispatch() {
   const Seconds before = thread_time();
   const size_t waiting = queued_.size();
-  while (std::cmp_less(out_.size() + queued_.size(), study_.options().workers)) {
+  const size_t vacancies = setup_.executor.vacancies();
+  while (std::cmp_less(out_.size() + queued_.size(), study_.options().workers) &&
+         queued_.size() < vacancies) {
     std::optional<tune::Job> job = study_.ask();
     if (!job) break;
     setup_.journal.give(*job);
@@ -141,7 +143,11 @@ void Driver::handle(const Event& event) {
   succeeded_ |= !study_.trials()[event.trial].reports.empty();
   if (event.kind == Event::Kind::finished) journal.finish(event.trial);
   if (event.kind == Event::Kind::lost && !is(event.trial, State::done)) {
-    journal.lost(event.trial);
+    if (event.epoch > 0) {
+      journal.interrupt(event.trial, event.epoch);
+    } else {
+      journal.lost(event.trial);
+    }
     std::erase_if(queued_, [&](const tune::Job& job) { return job.trial == event.trial; });
   }
 }
@@ -195,11 +201,13 @@ void Driver::set_aside(tune::TrialId trial) {
   out_.erase(trial);
   std::erase_if(queued_, [&](const tune::Job& job) { return job.trial == trial; });
   const auto& reports = study_.trials()[trial].reports;
-  const bool survives = ended_by_itself || (!reports.empty() && setup_.executor.can_restart(trial));
-  if (is(trial, State::running)) {
-    setup_.journal.interrupt(trial, survives ? reports.back().epoch : 0);
-  } else if (is(trial, State::paused) && !survives) {
+  const int reported = reports.empty() ? 0 : reports.back().epoch;
+  const bool survives = ended_by_itself || setup_.executor.can_restart(trial);
+  const int held = survives ? setup_.checkpoints.epochs(trial, reported) : 0;
+  if (is(trial, State::paused) && !survives) {
     setup_.journal.lost(trial);
+  } else if (is(trial, State::running) || (is(trial, State::paused) && held < reported)) {
+    setup_.journal.interrupt(trial, held);
   }
 }
 
@@ -222,7 +230,7 @@ void Driver::make_room(size_t most_checkpoints) {
   Checkpoints& checkpoints = setup_.checkpoints;
   if (setup_.executor.crowded()) {
     for (const tune::TrialId trial : study_.expendable()) {
-      if (!needed(trial) && setup_.executor.in_memory(trial)) set_aside(trial);
+      if (!needed(trial) && setup_.executor.crowds(trial)) set_aside(trial);
       if (!setup_.executor.crowded()) break;
     }
   }
@@ -245,6 +253,7 @@ void Driver::wind_up() {
   }
   release();
   if (complete) make_room(checkpoints_at_the_end);
+  setup_.executor.close();
   write_rows();
   setup_.meter.record("trials", trial_rows(study_, setup_.meter.id()));
 }

@@ -26,6 +26,7 @@ struct Event {
     finished,
     failed,
     /// The trial's state is gone, and its job if it had one, through no fault of its parameters.
+    /// Its checkpoint still holds `epoch` epochs.
     lost,
   };
 
@@ -39,14 +40,17 @@ struct Event {
   std::string reason;
 };
 
-/// Runs trials of one kind: commands, or Python functions. Every job ends with one event that is
-/// not a report, unless stop() ends it first. Use from one thread.
+/// Runs trials of one kind: commands, Python functions, or either on a cluster. Every job ends with
+/// one event that is not a report, unless stop() ends it first. Use from one thread.
 class Executor {
  public:
   virtual ~Executor() = default;
 
   /// May change as the first trials show what they are.
   [[nodiscard]] virtual tune::Pausing pausing() const = 0;
+
+  /// How many more jobs it wants now, within the study's `workers`. At least 1 while it has none.
+  [[nodiscard]] virtual size_t vacancies() const { return SIZE_MAX; }
 
   virtual void start(const Assignment& assignment) = 0;
   /// What has happened since the last call. Returns within an epoch or a fraction of a second.
@@ -59,6 +63,11 @@ class Executor {
   /// Whether paused trials take more memory than they may.
   [[nodiscard]] virtual bool crowded() = 0;
   [[nodiscard]] virtual bool in_memory(tune::TrialId trial) const = 0;
+  /// Whether stopping this trial would help against crowded().
+  [[nodiscard]] virtual bool crowds(tune::TrialId trial) const { return in_memory(trial); }
+
+  /// Called when all trials have been stopped, while the meter still runs.
+  virtual void close() {}
 };
 
 /// The seed that a trial is given: below 2^31, so that every library takes it.

@@ -24,7 +24,10 @@ tune::Options with_budget(tune::Options options, const std::optional<Budget>& bu
 
 std::optional<std::filesystem::path> Tuned::checkpoint(tune::TrialId trial) const {
   const Checkpoints checkpoints(folder / "checkpoints");
-  return checkpoints.saved(trial) ? std::optional(checkpoints.folder(trial)) : std::nullopt;
+  const auto& reports = study.trials()[trial].reports;
+  const int reported = reports.empty() ? 0 : reports.back().epoch;
+  if (!checkpoints.saved(trial) || checkpoints.epochs(trial, reported) < reported) return {};
+  return checkpoints.folder(trial);
 }
 
 Json limits_of(const tune::Options& options, const std::optional<Budget>& budget) {

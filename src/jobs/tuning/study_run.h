@@ -17,7 +17,7 @@ struct Tuned {
   Bill bill;
   bool interrupted = false;
 
-  /// The folder that holds this trial's checkpoint, if it has one.
+  /// The folder that holds this trial's checkpoint, if it has one of its last epoch.
   [[nodiscard]] std::optional<std::filesystem::path> checkpoint(tune::TrialId trial) const;
 };
 

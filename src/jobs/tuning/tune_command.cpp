@@ -7,26 +7,14 @@
 #include "core/text.h"
 #include "jobs/measure/remote_work.h"
 #include "jobs/tuning/command_executor.h"
+#include "jobs/tuning/remote/remote_command.h"
+#include "jobs/tuning/remote/remote_executor.h"
 #include "jobs/tuning/results.h"
 
 namespace leanwatt::jobs {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Habits, from_zero, numbered, reports_often, overruns)
-
 namespace {
 
 namespace fs = std::filesystem;
-
-tune::Space space_of(const std::vector<std::string>& declarations) {
-  if (declarations.empty()) {
-    throw UsageError(
-        "there is nothing to tune. Declare a parameter, as in --param lr=log:1e-4:1e-1.");
-  }
-  std::vector<tune::Parameter> parameters;
-  parameters.reserve(declarations.size());
-  for (const std::string& text : declarations) parameters.push_back(tune::parse_parameter(text));
-  return tune::Space(std::move(parameters));
-}
 
 tune::Config parse_start(std::string_view text, const tune::Space& space) {
   Json values = Json::object();
@@ -103,7 +91,82 @@ void add_best_command(TunedCommand& tuned, const CommandTemplate& command) {
   if (!command.uses("until") && best->epochs != last_epoch) tuned.stop_after = best->epochs;
 }
 
+std::optional<Cluster> cluster_of(const CommandStudy& request) {
+  if (!request.ray) {
+    if (!request.cpus_per_trial && request.send.empty()) return std::nullopt;
+    throw UsageError("--cpus-per-trial and --send are for --ray. Here --workers shares the cores.");
+  }
+  Cluster cluster{*request.ray, request.workers, useful_workers(request.options)};
+  cluster.cpus = request.cpus_per_trial.value_or(cluster.cpus);
+  cluster.gpus = request.gpus_per_trial.value_or(cluster.gpus);
+  const fs::path ledger = ledger_folder(request.meter);
+  cluster.files = files_named(request.command, ledger);
+  for (const fs::path path : request.send) {
+    if (path.lexically_normal() != ".") {
+      cluster.files.push_back(path);
+      continue;
+    }
+    for (const auto& entry : fs::directory_iterator(".")) {
+      const std::string name = entry.path().filename();
+      if (!name.starts_with('.')) cluster.files.append_range(files_named({&name, 1}, ledger));
+    }
+  }
+  check(cluster);
+  return cluster;
+}
+
+/// Where a study's trials run: on a cluster, or else in slots of this machine.
+struct Place {
+  std::optional<Cluster> cluster;
+  std::vector<Slot> slots;
+};
+
+/// Keeps `metric` up to date with what the trials report.
+std::unique_ptr<Executor> executor_for(const CommandStudy& request, const CommandTemplate& command,
+                                       const Place& place, StudyRun& run, Observer& observer,
+                                       std::string& metric) {
+  const auto note = [&observer](const std::string& message) { observer.note(message); };
+  const auto learnt = [&run, &metric](const Json& habits) {
+    run.journal().remark("habits", habits);
+    const std::string name = habits.value("metric", "");
+    if (!name.empty() && name != metric) run.journal().remark("metric", metric = name);
+  };
+  Json habits = Json::object();
+  for (const Json& earlier : remarks(run.stored().events, "habits")) habits = earlier;
+  for (const Json& earlier : remarks(run.stored().events, "metric")) metric = earlier;
+  const tune::Pausing pausing = run.journal().study().options().pausing;
+  const fs::path logs = run.stored().folder / "logs";
+  if (place.cluster) {
+    return std::make_unique<RemoteExecutor>(
+        RemoteExecutor::Setup{*place.cluster, describe_command(request, pausing), pausing,
+                              request.memory_cap, request.meter, logs, note, habits, learnt},
+        run.checkpoints(), run.meter());
+  }
+  auto executor = std::make_unique<CommandExecutor>(
+      CommandExecutor::Setup{command, rules_of(request, command), place.slots, pausing, logs,
+                             request.memory_cap, note, learnt},
+      run.checkpoints(), run.meter());
+  executor->adopt(habits);
+  return executor;
+}
+
 }  // namespace
+
+tune::Space space_of(const std::vector<std::string>& declarations) {
+  if (declarations.empty()) {
+    throw UsageError(
+        "there is nothing to tune. Declare a parameter, as in --param lr=log:1e-4:1e-1.");
+  }
+  std::vector<tune::Parameter> parameters;
+  parameters.reserve(declarations.size());
+  for (const std::string& text : declarations) parameters.push_back(tune::parse_parameter(text));
+  return tune::Space(std::move(parameters));
+}
+
+CommandRules rules_of(const CommandStudy& request, const CommandTemplate& command) {
+  return {ReportFormat(request.metric, request.parse, request.direction), command.uses("until"),
+          remote_work_note(request.command).has_value(), request.trial_timeout};
+}
 
 TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
   if (request.command.empty()) {
@@ -111,13 +174,13 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
   }
   const tune::Space space = space_of(request.params);
   const CommandTemplate command(request.command, space);
-  const std::vector<Slot> slots = share_machine(request.workers, request.gpus_per_trial);
+  Place place{cluster_of(request)};
+  if (!place.cluster) place.slots = share_machine(request.workers, request.gpus_per_trial);
   tune::Options shared = options_of(request, space, command);
-  shared.workers = static_cast<int>(slots.size());
+  shared.workers = place.cluster ? most_remote_jobs : static_cast<int>(place.slots.size());
   const std::optional<std::string> remote = remote_work_note(request.command);
   if (remote) observer.note(*remote);
-  const CommandRules rules{ReportFormat(request.metric, request.parse, request.direction),
-                           command.uses("until"), remote.has_value(), request.trial_timeout};
+  rules_of(request, command);  // refuses a bad --parse
   if (!command.added().empty()) {
     observer.note(
         fmt::format("The command gets these arguments added: {}", fmt::join(command.added(), " ")));
@@ -133,19 +196,9 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
     StudyRun run(open(request, space, repeat), space, repeat.options, request.budget,
                  request.meter);
     if (remote) run.meter().note(*remote);
-    CommandExecutor::Setup setup{
-        command,
-        rules,
-        slots,
-        run.journal().study().options().pausing,
-        run.stored().folder / "logs",
-        request.memory_cap,
-        [&](const std::string& message) { observer.note(message); },
-        [&](const Habits& habits) { run.journal().remark("habits", habits); }};
-    for (const Json& habits : remarks(run.stored().events, "habits")) setup.rules.habits = habits;
-    CommandExecutor executor(std::move(setup), run.checkpoints(), run.meter());
-    tuned.repeats.push_back(run.run(executor, observer, Seconds{0}));
-    tuned.metric = executor.metric().empty() ? "score" : executor.metric();
+    tuned.metric = request.metric.empty() ? "score" : request.metric;
+    const auto executor = executor_for(request, command, place, run, observer, tuned.metric);
+    tuned.repeats.push_back(run.run(*executor, observer, Seconds{0}));
     if (tuned.repeats.back().interrupted) break;
   }
   add_best_command(tuned, command);

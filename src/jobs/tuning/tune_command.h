@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "jobs/tuning/command_template.h"
+#include "jobs/tuning/command_trial.h"
 #include "jobs/tuning/study_run.h"
 
 namespace leanwatt::jobs {
@@ -28,12 +30,21 @@ struct CommandStudy {
   std::optional<Budget> budget;
   std::optional<int> workers;
   std::optional<double> gpus_per_trial;
+  /// The address of a Ray cluster to run the trials on.
+  std::optional<std::string> ray;
+  std::optional<double> cpus_per_trial;
+  /// What trials on Ray need beside the files that the command names.
+  std::vector<std::string> send;
   std::optional<Seconds> trial_timeout;
   /// In bytes.
   std::optional<uint64_t> memory_cap;
   int repeats = 1;
   MeterSettings meter;
 };
+
+/// From what `--param` takes. Throws UsageError.
+tune::Space space_of(const std::vector<std::string>& declarations);
+CommandRules rules_of(const CommandStudy& request, const CommandTemplate& command);
 
 struct TunedCommand {
   /// One for each repeat, up to the one that was interrupted.

@@ -6,11 +6,13 @@
 
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/table_flags.h"
+#include "core/error.h"
 #include "data/unicode.h"
 #include "data/write/writer.h"
 #include "jobs/modelling/apply.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
+#include "jobs/sharding/shards.h"
 
 namespace leanwatt::cli {
 namespace {
@@ -23,7 +25,7 @@ class Apply : public Command {
     options_.precision.device = jobs::parse_device(device_);
     const std::string name = name_.value_or(kind_ + ' ' + options_.data.string());
     return run_metered(name, kind_, common, [&](jobs::Meter& meter, Display& display) {
-      const Json details = apply(display);
+      const Json details = apply(common, meter, display);
       const jobs::Bill bill = meter.stop();
       Json result = to_json(bill);
       result.update(details);
@@ -36,7 +38,7 @@ class Apply : public Command {
   explicit Apply(std::string kind) : kind_(std::move(kind)) {}
 
   /// Does the work, shows its result, and gives it as JSON.
-  virtual Json apply(Display& display) = 0;
+  virtual Json apply(const CommonOptions& common, jobs::Meter& meter, Display& display) = 0;
 
   void declare_shared(Flags& flags, const std::string& data, const std::string& formats) {
     flags.add("data", options_.data, "DATA", data);
@@ -78,7 +80,7 @@ class Predict final : public Apply {
   }
 
  private:
-  Json apply(Display& display) override {
+  Json apply(const CommonOptions& /*common*/, jobs::Meter& /*meter*/, Display& display) override {
     constexpr size_t most_shown = 20;
     jobs::Predicted predicted = jobs::predict(options_, probabilities_, display);
     Json result = show(predicted, display);
@@ -108,24 +110,64 @@ class Embed final : public Apply {
     flags.add("--model", model_, "NAME",
               fmt::format("An encoder's Hugging Face name or folder (default {})",
                           jobs::default_encoder));
+    flags.add("--ray", ray_, "ADDRESS", "Share the work out on a Ray cluster: auto or HOST:PORT");
+    flags.add("--workers", workers_, "N", "On Ray: shards at once (default as many as fit)");
+    flags.add("--cpus-per-worker", cpus_, "X", "On Ray: CPUs for each worker (default 1)");
+    flags.add("--gpus-per-worker", gpus_, "X", "On Ray: GPUs for each worker (default 0)");
   }
 
  private:
-  Json apply(Display& display) override {
+  Json apply(const CommonOptions& common, jobs::Meter& meter, Display& display) override {
+    if (!ray_ && (workers_ || cpus_ || gpus_)) {
+      throw UsageError("--workers, --cpus-per-worker and --gpus-per-worker are for --ray.");
+    }
     if (!model_) display.note(jobs::default_encoder_note());
     options_.model = model_.value_or(std::string(jobs::default_encoder));
-    const jobs::Embedded embedded = jobs::embed(options_, display);
+    jobs::Cluster cluster{ray_.value_or(""), workers_};
+    cluster.cpus = cpus_.value_or(cluster.cpus);
+    cluster.gpus = gpus_.value_or(cluster.gpus);
+    const jobs::Embedded embedded =
+        ray_ ? jobs::embed_on(cluster, options_, common.meter, meter, display)
+             : jobs::embed(options_, display);
     Json result = show(embedded, display);
     result["dimensions"] = embedded.dimensions;
     return result;
   }
 
   std::optional<std::string> model_;
+  std::optional<std::string> ray_;
+  std::optional<int> workers_;
+  std::optional<double> cpus_;
+  std::optional<double> gpus_;
+};
+
+/// What a worker of `embed --ray` runs.
+class Shard final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.add("folder", folder_, "FOLDER", "The shard");
+    flags.add("--model", model_, "NAME", "The encoder");
+    flags.add("--device", device_, "auto|cpu|cuda", "Where to compute");
+    flags.add_switch("--full-precision", precision_.full_precision, "As for embed");
+  }
+
+  int run(const CommonOptions& /*common*/) override {
+    precision_.device = jobs::parse_device(device_);
+    jobs::embed_shard(folder_, model_, precision_);
+    return 0;
+  }
+
+ private:
+  std::filesystem::path folder_;
+  std::string model_;
+  std::string device_;
+  models::PredictOptions precision_;
 };
 
 }  // namespace
 
 std::unique_ptr<Command> predict_command() { return std::make_unique<Predict>(); }
 std::unique_ptr<Command> embed_command() { return std::make_unique<Embed>(); }
+std::unique_ptr<Command> shard_command() { return std::make_unique<Shard>(); }
 
 }  // namespace leanwatt::cli

@@ -11,6 +11,7 @@ std::unique_ptr<Command> plan_command();
 std::unique_ptr<Command> trial_command();
 std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> embed_command();
+std::unique_ptr<Command> shard_command();
 std::unique_ptr<Command> simulate_command();
 
 /// Runs `work` as one run of the ledger, and gives the exit status.

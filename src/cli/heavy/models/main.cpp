@@ -31,6 +31,7 @@ int main(int argc, char** argv) {
       Entry{"simulate", "Replay labelled texts: active learning against random and full",
             simulate_command},
       Entry{"plan", "", plan_command, false},
+      Entry{"shard", "", shard_command, false},
       Entry{"trial", "", trial_command, false}};
   try {
     return dispatch(commands, argc, argv);

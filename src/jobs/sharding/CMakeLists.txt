@@ -1,0 +1,1 @@
+leanwatt_library(sharding PUBLIC leanwatt::modelling leanwatt::tuning PRIVATE leanwatt::encoder)
