@@ -107,12 +107,12 @@ def test_a_comparison_shows_red_beside_green_by_algorithm(open_report):
     compared = leanwatt_json("compare", *groups)
     assert page.locator("h1").inner_text() == compared["answer"]
     red, green = traces(page, "score per trial, by algorithm")
-    assert (red["name"], green["name"], sorted(red["x"])) == ("red", "green", [0] * 12 + [1] * 12)
+    assert (red["name"], green["name"], sorted(red["x"])) == ("red", "green", [-0.2] * 12 + [0.8] * 12)
     assert "CO₂e per trial, by algorithm and goal" in titles(page)
     u = compared["tests"]["co2e_g"]["statistic"]
     assert f"U = {u:g}," in page.locator(".card:has(h3:text-is('Per trial'))").inner_text()
     page.get_by_role("button", name="green-bohb").click()
-    assert page.get_by_text("green-bohb reached").is_visible()
+    assert page.get_by_role("button", pressed=True).all_inner_texts() == ["red-asha", "green-bohb"]
 
 
 def test_files_alone_and_studies_without_a_score_have_pages_too(open_report):

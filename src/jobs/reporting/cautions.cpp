@@ -91,7 +91,8 @@ void note_budgets(const Comparison& comparison, std::span<const PastStudy* const
     return;
   }
   const auto found = differing(comparison, [](const Sample& sample) {
-    return Words{sample.study != nullptr ? sample.study->spent_budget.value_or("none") : "none"};
+    return Words{sample.study != nullptr ? sample.study->spent_budget.value_or("no budget")
+                                         : "no budget"};
   });
   cautions.push_back({fmt::format("The budgets that ended the studies differ ({}), so the totals "
                                   "show the budgets more than the methods.",
@@ -133,25 +134,30 @@ void note_studies(std::span<const PastStudy* const> studies, std::vector<Caution
 
 void note_repeats(const Comparison& comparison, std::vector<Caution>& cautions) {
   size_t fewest = SIZE_MAX;
+  Words copied;
+  Words mixed;
   for (const Group& group : comparison.groups) {
     fewest = std::min(fewest, group.samples.size());
     Words designs;
     std::set<std::pair<std::string, uint64_t>> draws;
-    bool copies = false;
     for (const Sample& sample : group.samples) {
       if (sample.study == nullptr) continue;
       designs.insert(sample.study->design);
-      copies |= !draws.emplace(sample.study->design, sample.study->study.options().seed).second;
+      if (!draws.emplace(sample.study->design, sample.study->study.options().seed).second) {
+        copied.insert(group.name);
+      }
     }
-    if (copies) {
-      cautions.push_back({fmt::format(
-          "Studies in {} share a seed, so they are not independent repeats.", group.name)});
-    }
-    if (designs.size() > 1) {
-      cautions.push_back(
-          {fmt::format("The studies in {} differ in more than their seed, which widens its spread.",
-                       group.name)});
-    }
+    if (designs.size() > 1) mixed.insert(group.name);
+  }
+  if (!copied.empty()) {
+    cautions.push_back(
+        {fmt::format("Studies share a seed, so they are not independent repeats, in: {}.",
+                     fmt::join(copied, ", "))});
+  }
+  if (!mixed.empty()) {
+    cautions.push_back(
+        {fmt::format("Repeats differ in more than their seed, which widens the spread, in: {}.",
+                     fmt::join(mixed, ", "))});
   }
   if (fewest == 1) {
     cautions.push_back(

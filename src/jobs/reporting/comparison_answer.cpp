@@ -46,6 +46,9 @@ std::string answer_of(const Comparison& comparison) {
                      : repeats > 1 ? fmt::format("In the mean of {} studies, ", repeats)
                                    : "";
   text += groups[chosen].name;
+  if (groups.size() > 2 && cost != nullptr) {
+    text += fmt::format(" (the cheapest of {} contenders)", groups.size() - 1);
+  }
   if (score != nullptr) {
     text += fmt::format(" reached {} {:.4g}", comparison.score, score->summaries[chosen].mean);
   }
@@ -68,9 +71,6 @@ std::string answer_of(const Comparison& comparison) {
                                           difference < 0 ? "lower" : "higher", comparison.score);
   }
   if (!has_cost && score == nullptr) text += "no figure";
-  if (groups.size() > 2 && cost != nullptr) {
-    text += fmt::format(", at the least cost of the {} groups set against it", groups.size() - 1);
-  }
   const bool unfair = std::ranges::any_of(comparison.cautions, &Caution::unfair);
   return text + (unfair ? ", but the comparison is not like for like." : ".");
 }

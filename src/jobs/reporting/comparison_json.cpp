@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
-#include "jobs/reporting/comparison.h"
+#include "jobs/reporting/milestones.h"
+#include "jobs/reporting/sections.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -57,6 +60,37 @@ Json to_json(const Comparison& comparison) {
   json.update(level_json(comparison, comparison.per_trial));
   json["totals"] = level_json(comparison, comparison.per_study);
   return json;
+}
+
+Json comparison_section(const Comparison& comparison) {
+  Json section = to_json(comparison);
+  const std::vector<Group>& groups = comparison.groups;
+  section["type"] = "comparison";
+  section["name"] = groups.size() == 2
+                        ? fmt::format("{} against {}", groups[1].name, groups[0].name)
+                        : fmt::format("{} groups against {}", groups.size() - 1, groups[0].name);
+  section["per_trial_note"] = per_trial_note;
+  section["per_study_note"] = per_study_note;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    for (const Sample& sample : groups[i].samples) {
+      Json json{{"name", sample.name}, {"trials", Json::object()}, {"totals", Json::object()}};
+      for (const std::string& name :
+           {std::string(energy_column), std::string(carbon_column), comparison.score}) {
+        const std::string& own = name == comparison.score && !name.empty() ? sample.score : name;
+        if (const Column* all = find_column(sample.trials, own)) json["trials"][name] = all->values;
+        if (const Column* one = find_column(sample.totals, own))
+          json["totals"][name] = one->values[0];
+      }
+      if (sample.study != nullptr) {
+        json["algorithm"] = to_string(sample.study->study.options().algorithm);
+        json["goal"] = to_string(sample.study->study.options().goal);
+        json["minimize"] = sample.direction == tune::Direction::minimize;
+        json["progress"] = progress_json(*sample.study);
+      }
+      section["groups"][i]["samples"].push_back(std::move(json));
+    }
+  }
+  return section;
 }
 
 }  // namespace leanwatt::jobs

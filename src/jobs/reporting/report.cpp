@@ -14,11 +14,15 @@ namespace {
 
 /// The other runs appear in the table alone.
 constexpr size_t most_run_sections = 20;
+/// Beyond this many, a run needs this share of the report's energy.
+constexpr size_t few_runs = 5;
+constexpr double least_share = 0.02;
 
 /// Those that used the most energy, the latest first.
-std::vector<const Run*> worth_a_section(std::vector<const Run*> runs) {
-  std::ranges::stable_sort(runs, std::greater{},
-                           [](const Run* run) { return run->bill.energy.total(); });
+std::vector<const Run*> worth_a_section(std::vector<const Run*> runs, Joules all) {
+  const auto energy = [](const Run* run) { return run->bill.energy.total(); };
+  std::ranges::stable_sort(runs, std::greater{}, energy);
+  while (runs.size() > few_runs && energy(runs.back()) < all * least_share) runs.pop_back();
   runs.resize(std::min(runs.size(), most_run_sections));
   std::ranges::stable_sort(runs, std::greater{}, &Run::started);
   return runs;
@@ -45,18 +49,20 @@ Json sections_of(const Contents& contents, const Archive& archive) {
   }
   Children children;
   for (const Run& run : archive.runs()) children[run.parent].push_back(&run);
-  for (const Run* run : worth_a_section(std::move(others))) {
+  for (const Run* run : worth_a_section(std::move(others), contents.bill.energy.total())) {
     sections.push_back(run_section(*run, children, archive.settings()));
   }
   return sections;
 }
 
-/// That of a comparison, or else of the latest study or simulation, or else the runs' cost.
+/// That of a comparison, or else of the latest study or finished simulation, or else the runs'
+/// cost.
 std::string leading_answer(const Contents& contents, const Json& sections) {
   if (!contents.comparisons.empty() || sections.size() == 1) return sections.front().at("answer");
   for (const Json& section : std::views::reverse(sections)) {
-    if (section.at("type") != "run") return section.at("answer");
+    if (section.at("type") != "run" && section.value("finished", true)) return section.at("answer");
   }
+  if (sections.front().at("type") != "run") return sections.front().at("answer");
   return fmt::format("{} runs used {} in {}.", contents.outermost.size(), cost_text(contents.bill),
                      to_string(contents.bill.time));
 }

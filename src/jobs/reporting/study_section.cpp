@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "jobs/reporting/drivers.h"
+#include "jobs/reporting/milestones.h"
 #include "jobs/reporting/sections.h"
 
 namespace leanwatt::jobs {
@@ -61,17 +62,6 @@ Json outcome_json(const std::optional<tune::Outcome>& outcome) {
           {"value", outcome->value},
           {"epochs", outcome->epochs},
           {"energy_wh", outcome->energy / watt_hour}};
-}
-
-Json progress_json(const PastStudy& past) {
-  Json points = Json::array();
-  for (const size_t i : spread(past.milestones.size(), most_milestones)) {
-    points.push_back(Json::array({past.milestones[i].spent / watt_hour, past.milestones[i].top}));
-  }
-  if (points.empty()) return points;
-  const Joules all = std::max(past.bill.energy.total(), past.study.spent());
-  points.push_back(Json::array({all / watt_hour, past.milestones.back().top}));
-  return points;
 }
 
 /// A row for each trial: state, epochs, score, its own energy, the energy that reaching its score
@@ -133,6 +123,17 @@ Json study_json(const PastStudy& past) {
 
 }  // namespace
 
+Json progress_json(const PastStudy& past) {
+  Json points = Json::array();
+  for (const size_t i : spread(past.milestones.size(), most_milestones)) {
+    points.push_back(Json::array({past.milestones[i].spent / watt_hour, past.milestones[i].top}));
+  }
+  if (points.empty()) return points;
+  const Joules all = std::max(past.bill.energy.total(), past.study.spent());
+  points.push_back(Json::array({all / watt_hour, past.milestones.back().top}));
+  return points;
+}
+
 Json study_section(const Group& group) {
   Json studies = Json::array();
   Bill bill;
@@ -154,37 +155,6 @@ Json study_section(const Group& group) {
                                         studies.size(), group.name, reached, cost_text(bill));
   return {
       {"type", "study"}, {"name", group.name}, {"answer", answer}, {"studies", std::move(studies)}};
-}
-
-Json comparison_section(const Comparison& comparison) {
-  Json section = to_json(comparison);
-  const std::vector<Group>& groups = comparison.groups;
-  section["type"] = "comparison";
-  section["name"] = groups.size() == 2
-                        ? fmt::format("{} against {}", groups[1].name, groups[0].name)
-                        : fmt::format("{} groups against {}", groups.size() - 1, groups[0].name);
-  section["per_trial_note"] = per_trial_note;
-  section["per_study_note"] = per_study_note;
-  for (size_t i = 0; i < groups.size(); ++i) {
-    for (const Sample& sample : groups[i].samples) {
-      Json json{{"name", sample.name}, {"trials", Json::object()}, {"totals", Json::object()}};
-      for (const std::string& name :
-           {std::string(energy_column), std::string(carbon_column), comparison.score}) {
-        const std::string& own = name == comparison.score && !name.empty() ? sample.score : name;
-        if (const Column* all = find_column(sample.trials, own)) json["trials"][name] = all->values;
-        if (const Column* one = find_column(sample.totals, own))
-          json["totals"][name] = one->values[0];
-      }
-      if (sample.study != nullptr) {
-        json["algorithm"] = to_string(sample.study->study.options().algorithm);
-        json["goal"] = to_string(sample.study->study.options().goal);
-        json["minimize"] = sample.direction == tune::Direction::minimize;
-        json["progress"] = progress_json(*sample.study);
-      }
-      section["groups"][i]["samples"].push_back(std::move(json));
-    }
-  }
-  return section;
 }
 
 }  // namespace leanwatt::jobs

@@ -60,13 +60,13 @@ const energy = (wh) => amount("energy", wh);
 const carbon = (grams) => amount("carbon", grams);
 const time = (seconds) => amount("time", seconds);
 
-function billTiles(bill, prefix = "") {
+function billTiles(bill, names = ["Energy", "CO₂e", "Time"]) {
   const [low, high] = bill.energy_range_wh;
   const range = bill.source === "measured" ? "before PUE" : `plausibly ${energy(low)} to ${energy(high)}`;
   return [
-    tile(`${prefix}energy`, energy(bill.energy_wh), range, tag(bill.source)),
-    tile(`${prefix}CO₂e`, carbon(bill.co2e_g), bill.grid),
-    tile(`${prefix}time`, time(bill.seconds), `${time(bill.cpu_seconds)} of CPU time`),
+    tile(names[0], energy(bill.energy_wh), range, tag(bill.source)),
+    tile(names[1], carbon(bill.co2e_g), bill.grid),
+    tile(names[2], time(bill.seconds), `${time(bill.cpu_seconds)} of CPU time`),
   ];
 }
 

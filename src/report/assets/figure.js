@@ -19,7 +19,7 @@ function label(text, most = 24) {
 }
 
 const axis = (title, more) => ({
-  title: { text: title, standoff: 8 },
+  title: { text: title, standoff: 8, font: { size: 12.5 } },
   automargin: true,
   gridcolor: "#edf1ef",
   linecolor: "#c5cfca",
@@ -32,9 +32,11 @@ const axis = (title, more) => ({
 /** An axis with `names` at 0, 1, 2 and so on, which Plotly then cannot take for numbers or dates. */
 const namedAxis = (names, more) =>
   axis("", {
+    title: null,
     type: "linear",
     tickvals: names.map((_, index) => index),
-    ticktext: names.map((name) => label(name)),
+    ticktext: names.map((name) => label(name, 32)),
+    ticklabeloverflow: "allow",
     range: [-0.6, names.length - 0.4],
     ticklabelstandoff: 5,
     showgrid: false,

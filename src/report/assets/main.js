@@ -28,7 +28,7 @@ function summaryNodes(report, sections) {
   const findings = sections.filter((section) => section.answer && section.answer !== report.answer && !(compared && section.type === "study"));
   const several = report.sections.length > 1 && report.runs.length > 1;
   return [
-    several && el("div.tiles", billTiles(report, "total "), tile("runs", number(report.runs.length), "counted in these totals")),
+    several && el("div.tiles", billTiles(report, ["Energy in all", "CO₂e in all", "Time in all"]), tile("Runs", number(report.runs.length), "counted in these totals")),
     findings.length > 0 && card("Also in this report", el("ul.findings", findings.slice(0, MOST_FINDINGS).map((section) => el("li", link(section.id, section.answer))))),
   ];
 }

@@ -3,8 +3,8 @@
 const MOST_LINES = 600;
 const MOST_AXES = 12;
 const BANDS = [
-  { from: 0.5, name: "lower half", color: faded(GREY, 0.35), width: 1 },
-  { from: 0.2, name: "upper half", color: faded("#56b4e9", 0.5), width: 1 },
+  { from: 0.5, name: "lower half", color: faded(GREY, 0.45), width: 1 },
+  { from: 0.2, name: "upper half", color: faded("#56b4e9", 0.65), width: 1 },
   { from: 0.05, name: "best 20%", color: faded(BLUE, 0.6), width: 1.1 },
   { from: 0, name: "best 5%", color: faded("#06324d", 0.85), width: 1.3 },
 ];
@@ -68,7 +68,7 @@ function parallelLayout(axes, limits) {
   return {
     dragmode: "select",
     selections: [],
-    xaxis: namedAxis(axes.map((one) => one.name), { range: [-0.15, axes.length - 0.5], showline: false, fixedrange: false }),
+    xaxis: namedAxis(axes.map((one) => one.name), { range: [-0.35, axes.length - 0.5], showline: false, fixedrange: false }),
     yaxis: { visible: false, range: [-0.11, 1.05] },
     shapes: [
       ...axes.map((_, x) => upright(x, 0, 1, { color: INK, width: 1 })),

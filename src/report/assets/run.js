@@ -11,25 +11,35 @@ function leadingSpans(run) {
   return run.span_totals.filter((span) => leading.includes(span));
 }
 
+/** The trace, with its last stretch joined to the one before if it is too brief to have a power. */
+function steadyTrace(trace) {
+  const { seconds } = trace;
+  if (seconds.length < 2 || seconds.at(-1) > seconds.at(-2) / 4) return trace;
+  const joined = (values) => [...values.slice(0, -2), sum(values.slice(-2))];
+  return Object.fromEntries(Object.entries(trace).map(([key, values]) => [key, joined(values)]));
+}
+
+/** Stacked here, because Plotly's own stacking cannot have two points at one time. */
 function powerTraces(run, unit) {
-  const { seconds } = run.trace;
+  const trace = steadyTrace(run.trace);
   let end = 0;
-  const edges = seconds.flatMap((length) => [unit.of(end), unit.of((end += length))]);
-  return COMPONENTS.filter(([key]) => run.trace[key]).map(([key, name, color]) => {
-    const watts = run.trace[key].map((joules, i) => (seconds[i] > 0 ? joules / seconds[i] : 0));
-    return { key, name, color, watts: watts.flatMap((value) => [value, value]) };
-  }).map(({ key, name, color, watts }, index, all) => ({
-    // Stacked here, because Plotly's own stacking drops the second of two points at one time.
-    x: edges,
-    y: watts.map((_, i) => sum(all.slice(0, index + 1).map((part) => part.watts[i]))),
-    name: `${name} (${run.bill.components[key].source})`,
-    mode: "lines",
-    fill: index === 0 ? "tozeroy" : "tonexty",
-    fillcolor: faded(color, 0.45),
-    line: { color, width: 1.2 },
-    text: watts.map((value) => `${name}: ${number(value, 3)} W`),
-    hoverinfo: "text",
-  }));
+  const edges = trace.seconds.flatMap((length) => [end, (end += length)]).map(unit.of);
+  let stacked = edges.map(() => 0);
+  return COMPONENTS.filter(([key]) => trace[key]).map(([key, name, color], index) => {
+    const watts = trace.seconds.flatMap((length, i) => Array(2).fill(length > 0 ? trace[key][i] / length : 0));
+    stacked = stacked.map((below, i) => below + watts[i]);
+    return {
+      x: edges,
+      y: stacked,
+      name: `${name} (${run.bill.components[key].source})`,
+      mode: "lines",
+      fill: index === 0 ? "tozeroy" : "tonexty",
+      fillcolor: faded(color, index === 0 ? 0.65 : 0.4),
+      line: { color, width: 1.2 },
+      text: watts.map((value) => `${name}: ${number(value, 3)} W`),
+      hoverinfo: "text",
+    };
+  });
 }
 
 function powerFigure(run) {
@@ -97,7 +107,7 @@ function runView(run) {
   return {
     tags: [tag(run.kind, "plain"), tag(run.state), el("span.note", run.started)],
     body: [
-      el("div.tiles", billTiles(bill), tile("mean power", `${number((bill.energy_wh * 3600) / bill.seconds, 3)} W`, shares.join(", "))),
+      el("div.tiles", billTiles(bill), tile("Mean power", `${number((bill.energy_wh * 3600) / bill.seconds, 3)} W`, shares.join(", "))),
       cautions(bill.notes),
       grid(
         powerFigure(run),

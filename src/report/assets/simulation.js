@@ -19,13 +19,15 @@ function scoresFigure(simulation) {
       error_x: { array: arms.map((arm) => arm[`${key}_sd`] ?? NaN), color: INK, thickness: 1, width: 3 },
       text: arms.map((arm) => arm[key].toFixed(3)),
       insidetextanchor: "start",
+      constraintext: "none",
+      textfont: { size: 11 },
       hoverinfo: "skip",
     });
     return {
       traces: [bars("f1", "macro", BLUE), bars("weighted_f1", "weighted", "#9fd0ee")],
-      layout: { bargap: 0.3, xaxis: axis("F1", { range: [0, 1] }), yaxis: rowAxis(arms.map((arm) => arm.name)) },
+      layout: { bargap: 0.22, xaxis: axis("F1", { range: [0, 1] }), yaxis: rowAxis(arms.map((arm) => arm.name)) },
     };
-  }, { height: 250 });
+  }, { height: 270 });
 }
 
 function emissionsFigure(simulation) {
@@ -50,7 +52,7 @@ function emissionsFigure(simulation) {
         annotations: arms.map((arm, y) => ({ x: unit.of(arm.co2e_g), y, text: carbon(arm.co2e_g), xanchor: "left", xshift: 3, showarrow: false })),
       },
     };
-  }, { height: 250 });
+  }, { height: 270 });
 }
 
 function labelCurvesFigure(simulation) {
@@ -127,13 +129,13 @@ function armsCard(simulation) {
 }
 
 function simulationTiles({ arms: { active, random, full }, pool, finished, break_even_reuses: reuses }) {
-  const gaps = [[full, "full"], [random, "random"]].filter(([arm]) => arm).map(([arm, name]) => `${signed((active.f1 - arm.f1).toFixed(3))} on ${name}`);
+  const gaps = [[full, "full"], [random, "random"]].filter(([arm]) => arm).map(([arm, name]) => `${signed((active.f1 - arm.f1).toFixed(3))} against ${name}`);
   return el(
     "div.tiles",
-    tile("macro F1", active.f1.toFixed(3), gaps.join(", ")),
-    tile("labels", number(active.labels), `${percent(active.labels / pool)} of the pool`),
-    tile("energy", energy(active.energy_wh), full && `${number(active.energy_wh / full.energy_wh, 3)} times the full arm's`, tag(active.source)),
-    tile("break-even", reuses ? count(reuses, "training") : finished ? "never" : "–", "on the subset, to repay choosing it"),
+    tile("Macro F1", active.f1.toFixed(3), gaps.join(", ")),
+    tile("Labels", number(active.labels), `${percent(active.labels / pool)} of the pool`),
+    tile("Energy", energy(active.energy_wh), full && `${number(active.energy_wh / full.energy_wh, 3)} times the full arm's`, tag(active.source)),
+    tile("Break-even", reuses ? count(reuses, "training") : finished ? "never" : "–", "on the subset, to repay choosing it"),
   );
 }
 
