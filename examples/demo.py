@@ -1,4 +1,4 @@
-"""Tunes a small network in two ways on the same energy, then simulates active learning."""
+"""Tunes a small network in two ways on equal energy, simulates active learning, and reports."""
 
 import bz2
 import csv
@@ -66,6 +66,7 @@ def main() -> None:
         )
     leanwatt("simulate", str(reviews()), "--rows", "2000", "--labels", "15%", "--name", "reviews")
     print("\nThese are single runs. `./dev bench` compares over several seeds, and with peers.")
+    leanwatt("report", "--out", str(FOLDER / "report.html"))
 
 
 if __name__ == "__main__":

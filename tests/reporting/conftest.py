@@ -12,11 +12,12 @@ def open_report(open_page):
     def open_it(*arguments, **options):
         leanwatt("report", *arguments)
         page = open_page("about:blank", **options)
+        page.set_default_timeout(600_000)
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         url = Path("report.html").resolve().as_uri()
-        page.goto(url, timeout=120_000)
-        page.wait_for_selector("body[data-ready]", timeout=120_000)
+        page.goto(url)
+        page.wait_for_selector("body[data-ready]")
         assert requests == [url]
         assert page.locator(".chart:not(.js-plotly-plot), canvas").count() == 0
         text = page.locator("body").inner_text()

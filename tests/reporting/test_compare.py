@@ -51,7 +51,12 @@ def test_labels_lists_patterns_and_files_make_groups():
     ]
     assert list(result["tests"]) == ["energy_wh", "accuracy"]
     assert result["tests"]["accuracy"]["test"] == "Kruskal-Wallis H"
-    for caution in ("set against themselves", "share a seed", "a file does not say"):
+    for caution in (
+        "set against themselves",
+        "share a seed",
+        "a file does not say",
+        "has no co2e_g",
+    ):
         assert caution in " ".join(result["notes"])
 
 

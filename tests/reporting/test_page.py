@@ -107,7 +107,11 @@ def test_a_comparison_shows_red_beside_green_by_algorithm(open_report):
     compared = leanwatt_json("compare", *groups)
     assert page.locator("h1").inner_text() == compared["answer"]
     red, green = traces(page, "score per trial, by algorithm")
-    assert (red["name"], green["name"], sorted(red["x"])) == ("red", "green", [-0.2] * 12 + [0.8] * 12)
+    assert (red["name"], green["name"], sorted(red["x"])) == (
+        "red",
+        "green",
+        [-0.2] * 12 + [0.8] * 12,
+    )
     assert "CO₂e per trial, by algorithm and goal" in titles(page)
     u = compared["tests"]["co2e_g"]["statistic"]
     assert f"U = {u:g}," in page.locator(".card:has(h3:text-is('Per trial'))").inner_text()

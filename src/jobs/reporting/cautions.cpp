@@ -132,6 +132,22 @@ void note_studies(std::span<const PastStudy* const> studies, std::vector<Caution
   }
 }
 
+void note_missing_columns(const Comparison& comparison, std::vector<Caution>& cautions) {
+  Words lacking;
+  for (const Group& group : comparison.groups) {
+    for (const Sample& sample : group.samples) {
+      for (const char* column : {energy_column, carbon_column}) {
+        if (find_column(sample.trials, column) == nullptr)
+          lacking.insert(fmt::format("{} has no {}", sample.name, column));
+      }
+      if (sample.score.empty()) lacking.insert(sample.name + " has no score, or needs --metric");
+    }
+  }
+  if (!lacking.empty())
+    cautions.push_back(
+        {fmt::format("Not every column can be compared: {}.", fmt::join(lacking, "; "))});
+}
+
 void note_repeats(const Comparison& comparison, std::vector<Caution>& cautions) {
   size_t fewest = SIZE_MAX;
   Words copied;
@@ -189,6 +205,7 @@ std::vector<Caution> cautions_about(const Comparison& comparison) {
         {"Without the columns `source` and `hardware`, a file does not say whether its energy was "
          "measured, or on what."});
   }
+  note_missing_columns(comparison, cautions);
   note_repeats(comparison, cautions);
   return cautions;
 }

@@ -5,7 +5,11 @@ const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "st
 /** What sets each simulation apart from the others, in words. */
 function describeDifferences(simulations, traits) {
   const differing = traits.filter((trait) => distinct(simulations.map(trait)).length > 1);
-  return (simulation) => differing.map((trait) => trait(simulation)).filter(Boolean).join(", ");
+  return (simulation) =>
+    differing
+      .map((trait) => trait(simulation))
+      .filter(Boolean)
+      .join(", ");
 }
 
 /** Adds `set`, which is equal where the full arm is, and `setting` with its `marker`. */
@@ -13,22 +17,35 @@ function placeSimulations(simulations) {
   const setting = describeDifferences(simulations, [
     (one) => one.recipe,
     (one) => one.strategy,
-    (one) => (one.recipe === "paper" || simulations.every((other) => other.data === one.data) ? one.step && `step ${one.step}` : ""),
+    (one) =>
+      one.recipe === "paper" || simulations.every((other) => other.data === one.data)
+        ? one.step && `step ${one.step}`
+        : "",
     (one) => one.pool_share < 1 && `pool ${percent(one.pool_share)}`,
     (one) => one.int8 && "int8",
   ]);
   const settings = distinct(simulations.map(setting));
-  return simulations.toSorted((a, b) => a.pool - b.pool).map((one) => {
-    const alike = simulations.filter((other) => other.data === one.data);
-    const detail = describeDifferences(alike, [(other) => other.model, (other) => count(other.pool, "row")])(one);
-    const index = settings.indexOf(setting(one));
-    return {
-      ...one,
-      set: detail ? `${one.data} (${detail})` : one.data,
-      setting: setting(one) || one.recipe,
-      marker: { color: colour(index), symbol: SYMBOLS[index % SYMBOLS.length], size: 11, line: { color: "#fff", width: 1 } },
-    };
-  });
+  return simulations
+    .toSorted((a, b) => a.pool - b.pool)
+    .map((one) => {
+      const alike = simulations.filter((other) => other.data === one.data);
+      const detail = describeDifferences(alike, [
+        (other) => other.model,
+        (other) => count(other.pool, "row"),
+      ])(one);
+      const index = settings.indexOf(setting(one));
+      return {
+        ...one,
+        set: detail ? `${one.data} (${detail})` : one.data,
+        setting: setting(one) || one.recipe,
+        marker: {
+          color: colour(index),
+          symbol: SYMBOLS[index % SYMBOLS.length],
+          size: 11,
+          line: { color: "#fff", width: 1 },
+        },
+      };
+    });
 }
 
 /** A trace for each setting. `point` gives a simulation's x and y. */
@@ -50,61 +67,129 @@ function around(values) {
   return [smallest(values) - margin, largest(values) + margin];
 }
 
-const legendHeight = (simulations) => 18 * Math.max(0, distinct(simulations.map((one) => one.setting)).length - 3);
+const legendHeight = (simulations) =>
+  18 * Math.max(0, distinct(simulations.map((one) => one.setting)).length - 3);
 
 function acrossSetsFigure(simulations, title, caption, axisTitle, level, value) {
-  return figure(title, caption, () => {
-    const sets = distinct(simulations.map((one) => one.set));
-    const place = (one) => {
-      const beside = simulations.filter((other) => other.set === one.set);
-      return sets.indexOf(one.set) + ((beside.indexOf(one) + 0.5) / beside.length - 0.5) * 0.6;
-    };
-    const traces = settingTraces(simulations, (one) => [place(one), value(one.arms)]);
-    const range = around([0, level, ...traces.flatMap((trace) => trace.y)]);
-    if (level > 0) range[0] = -range[1] / 30;
-    return { traces, layout: { xaxis: namedAxis(sets), yaxis: axis(axisTitle, { range }), shapes: [rule("y", level)], showlegend: true } };
-  }, { height: 250 + legendHeight(simulations) });
+  return figure(
+    title,
+    caption,
+    () => {
+      const sets = distinct(simulations.map((one) => one.set));
+      const place = (one) => {
+        const beside = simulations.filter((other) => other.set === one.set);
+        return sets.indexOf(one.set) + ((beside.indexOf(one) + 0.5) / beside.length - 0.5) * 0.6;
+      };
+      const traces = settingTraces(simulations, (one) => [place(one), value(one.arms)]);
+      const range = around([0, level, ...traces.flatMap((trace) => trace.y)]);
+      if (level > 0) range[0] = -range[1] / 30;
+      return {
+        traces,
+        layout: {
+          xaxis: namedAxis(sets),
+          yaxis: axis(axisTitle, { range }),
+          shapes: [rule("y", level)],
+          showlegend: true,
+        },
+      };
+    },
+    { height: 250 + legendHeight(simulations) },
+  );
 }
 
 function settingsFigure(set, simulations, key, name) {
   const { full } = simulations[0].arms;
-  const caption = "The dashed lines are the full arm. In the shaded corner, active learning would both score more and emit less.";
-  return figure(`Settings against the full baseline: ${set}`, caption, () => {
-    const most = largest([full.co2e_g, ...simulations.map((one) => one.arms.active.co2e_g)]);
-    const unit = unitFor("carbon", most);
-    const traces = settingTraces(simulations, ({ arms }) => [unit.of(arms.active.co2e_g), arms.active[key]]);
-    const range = around([full[key], ...traces.flatMap((trace) => trace.y)]);
-    const corner = { type: "rect", x0: 0, x1: unit.of(full.co2e_g), y0: full[key], y1: range[1], fillcolor: faded(GREEN, 0.1), line: { width: 0 }, layer: "below" };
-    return {
-      traces,
-      layout: {
-        xaxis: axis(`CO₂e (${unit.name}; ${full.source})`, { range: [0, unit.of(most) * 1.12 || 1] }),
-        yaxis: axis(name, { range }),
-        shapes: [corner, rule("x", unit.of(full.co2e_g)), rule("y", full[key])],
-        showlegend: true,
-      },
-    };
-  }, { height: 290 + legendHeight(simulations) });
+  const caption =
+    "The dashed lines are the full arm. In the shaded corner, active learning would both score more and emit less.";
+  return figure(
+    `Settings against the full baseline: ${set}`,
+    caption,
+    () => {
+      const most = largest([full.co2e_g, ...simulations.map((one) => one.arms.active.co2e_g)]);
+      const unit = unitFor("carbon", most);
+      const traces = settingTraces(simulations, ({ arms }) => [
+        unit.of(arms.active.co2e_g),
+        arms.active[key],
+      ]);
+      const range = around([full[key], ...traces.flatMap((trace) => trace.y)]);
+      const corner = {
+        type: "rect",
+        x0: 0,
+        x1: unit.of(full.co2e_g),
+        y0: full[key],
+        y1: range[1],
+        fillcolor: faded(GREEN, 0.1),
+        line: { width: 0 },
+        layer: "below",
+      };
+      return {
+        traces,
+        layout: {
+          xaxis: axis(`CO₂e (${unit.name}; ${full.source})`, {
+            range: [0, unit.of(most) * 1.12 || 1],
+          }),
+          yaxis: axis(name, { range }),
+          shapes: [corner, rule("x", unit.of(full.co2e_g)), rule("y", full[key])],
+          showlegend: true,
+        },
+      };
+    },
+    { height: 290 + legendHeight(simulations) },
+  );
 }
 
 function baselineFigures(simulations, key, name) {
   const across = (...rest) => acrossSetsFigure(simulations, ...rest);
   const order = "Data sets are in order of size.";
-  const ratio = (part) => ({ active, full }) => active[part] / full.energy_wh;
+  const ratio =
+    (part) =>
+    ({ active, full }) =>
+      active[part] / full.energy_wh;
   return grid(
-    across("Against the full baseline", `Above the line, active learning scored more. ${order}`, `difference in ${name}`, 0, ({ active, full }) => active[key] - full[key]),
-    across("Against the random baseline", "At the same number of labels.", `difference in ${name}`, 0, ({ active, random }) => active[key] - random[key]),
-    across("Emissions of training", "Summed over all rounds. The dashed line is one training on all labels.", "times the full arm's", 1, ratio("train_wh")),
-    across("Emissions of querying", "Summed over all rounds. The dashed line is one training on all labels.", "times the full arm's", 1, ratio("query_wh")),
-    [...Map.groupBy(simulations, (one) => one.set)].map(([set, members]) => settingsFigure(set, members, key, name)),
+    across(
+      "Against the full baseline",
+      `Above the line, active learning scored more. ${order}`,
+      `difference in ${name}`,
+      0,
+      ({ active, full }) => active[key] - full[key],
+    ),
+    across(
+      "Against the random baseline",
+      "At the same number of labels.",
+      `difference in ${name}`,
+      0,
+      ({ active, random }) => active[key] - random[key],
+    ),
+    across(
+      "Emissions of training",
+      "Summed over all rounds. The dashed line is one training on all labels.",
+      "times the full arm's",
+      1,
+      ratio("train_wh"),
+    ),
+    across(
+      "Emissions of querying",
+      "Summed over all rounds. The dashed line is one training on all labels.",
+      "times the full arm's",
+      1,
+      ratio("query_wh"),
+    ),
+    [...Map.groupBy(simulations, (one) => one.set)].map(([set, members]) =>
+      settingsFigure(set, members, key, name),
+    ),
   );
 }
 
 function baselinesView({ simulations }) {
-  const scores = [["f1", "macro F1"], ["weighted_f1", "weighted F1"]];
+  const scores = [
+    ["f1", "macro F1"],
+    ["weighted_f1", "weighted F1"],
+  ];
   return {
     tags: [tag(count(simulations.length, "simulation"), "plain")],
-    body: switcher(scores.map(([key, name]) => [name, () => baselineFigures(simulations, key, name)])),
+    body: switcher(
+      scores.map(([key, name]) => [name, () => baselineFigures(simulations, key, name)]),
+    ),
   };
 }
 
@@ -113,7 +198,14 @@ function withBaselines(sections) {
   const finished = sections.filter((section) => section.type === "simulation" && section.finished);
   if (finished.length === 0) return sections;
   const first = sections.findIndex((section) => section.type === "simulation");
-  const section = { type: "baselines", name: "Against the baselines", simulations: placeSimulations(finished) };
-  return sections.toSpliced(finished.length > 1 ? first : sections.indexOf(finished[0]) + 1, 0, section);
+  const section = {
+    type: "baselines",
+    name: "Against the baselines",
+    simulations: placeSimulations(finished),
+  };
+  return sections.toSpliced(
+    finished.length > 1 ? first : sections.indexOf(finished[0]) + 1,
+    0,
+    section,
+  );
 }
-

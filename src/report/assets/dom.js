@@ -12,11 +12,21 @@ function el(tag, ...children) {
 const button = (label, onclick) => Object.assign(el("button", label), { type: "button", onclick });
 const link = (id, label) => Object.assign(el("a", label), { href: `#${id}`, title: label });
 const tag = (word, kind = word) => el(`span.tag.${kind.replace(/\W/g, "") || "plain"}`, word);
-const cautions = (notes) => notes.length > 0 && el("ul.cautions", notes.map((note) => el("li", note)));
+const cautions = (notes) =>
+  notes.length > 0 &&
+  el(
+    "ul.cautions",
+    notes.map((note) => el("li", note)),
+  );
 const card = (title, ...children) => el("div.card", el("div.heading", el("h3", title)), children);
 
 function tile(label, figure, note, badge) {
-  return el("div.card", el("div.heading", el("p.eyebrow", label), badge), el("strong", figure), el("p.note", note));
+  return el(
+    "div.card",
+    el("div.heading", el("p.eyebrow", label), badge),
+    el("strong", figure),
+    el("p.note", note),
+  );
 }
 
 const distinct = (items) => [...new Set(items)];
@@ -30,7 +40,8 @@ const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1
 function number(value, digits = 4) {
   if (!Number.isFinite(value)) return "–";
   const size = Math.abs(value);
-  if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
+  if (size >= 1e9 || (size > 0 && size < 1e-4))
+    return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
   if (size >= 1000) return Math.round(value).toLocaleString("en");
   return String(Number(value.toPrecision(digits)));
 }
@@ -39,9 +50,24 @@ const signed = (text) => (text.startsWith("-") ? `−${text.slice(1)}` : `+${tex
 const percent = (share) => `${number(share * 100, 3)}%`;
 
 const UNITS = {
-  energy: [[1e-6, "µWh"], [1e-3, "mWh"], [1, "Wh"], [1e3, "kWh"]],
-  carbon: [[1e-6, "µg"], [1e-3, "mg"], [1, "g"], [1e3, "kg"]],
-  time: [[1e-3, "ms"], [1, "s"], [60, "min"], [3600, "h"]],
+  energy: [
+    [1e-6, "µWh"],
+    [1e-3, "mWh"],
+    [1, "Wh"],
+    [1e3, "kWh"],
+  ],
+  carbon: [
+    [1e-6, "µg"],
+    [1e-3, "mg"],
+    [1, "g"],
+    [1e3, "kg"],
+  ],
+  time: [
+    [1e-3, "ms"],
+    [1, "s"],
+    [60, "min"],
+    [3600, "h"],
+  ],
 };
 
 /** The unit that suits `most`, which is in Wh, grams or seconds. `of` converts to it. */
@@ -62,11 +88,11 @@ const time = (seconds) => amount("time", seconds);
 
 function billTiles(bill, names = ["Energy", "CO₂e", "Time"]) {
   const [low, high] = bill.energy_range_wh;
-  const range = bill.source === "measured" ? "before PUE" : `plausibly ${energy(low)} to ${energy(high)}`;
+  const range =
+    bill.source === "measured" ? "before PUE" : `plausibly ${energy(low)} to ${energy(high)}`;
   return [
     tile(names[0], energy(bill.energy_wh), range, tag(bill.source)),
     tile(names[1], carbon(bill.co2e_g), bill.grid),
     tile(names[2], time(bill.seconds), `${time(bill.cpu_seconds)} of CPU time`),
   ];
 }
-

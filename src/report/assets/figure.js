@@ -1,11 +1,16 @@
 // Charts. Only Plotly's SVG traces are used, never WebGL, so that an export is all vectors.
 
 // Okabe and Ito's colours, which stay apart for colour-blind readers, and three more.
-const BLUE = "#0072b2", GREEN = "#009e73", RED = "#d55e00", AMBER = "#e69f00", GREY = "#97a39e";
+const BLUE = "#0072b2",
+  GREEN = "#009e73",
+  RED = "#d55e00",
+  AMBER = "#e69f00",
+  GREY = "#97a39e";
 const PALETTE = [BLUE, AMBER, GREEN, "#cc79a7", "#56b4e9", RED, "#6f5bb5", "#8a6d3b", "#4c5854"];
 const INK = "#1b2622";
 const colour = (index) => PALETTE[index % PALETTE.length];
-const faded = (hex, alpha) => `rgba(${hex.match(/\w\w/g).map((pair) => parseInt(pair, 16))},${alpha})`;
+const faded = (hex, alpha) =>
+  `rgba(${hex.match(/\w\w/g).map((pair) => parseInt(pair, 16))},${alpha})`;
 
 /** Plotly reads labels as markup, so users' text must pass through this. */
 const plain = (text) =>
@@ -51,7 +56,12 @@ const rowAxis = (names, more) => namedAxis(names, { range: [names.length - 0.4, 
 function costAxis(title, values) {
   const above = values.filter((value) => value > 0);
   const span = largest(above) / smallest(above);
-  return axis(title, span > 30 ? { type: "log", dtick: span > 3000 ? 1 : "D2", minorloglabels: "complete" } : { rangemode: "tozero" });
+  return axis(
+    title,
+    span > 30
+      ? { type: "log", dtick: span > 3000 ? 1 : "D2", minorloglabels: "complete" }
+      : { rangemode: "tozero" },
+  );
 }
 
 /** A dashed line across the chart, at `at` on the axis "x" or "y". */
@@ -59,7 +69,11 @@ function rule(on, at, color = GREY) {
   const other = on === "x" ? "y" : "x";
   return {
     type: "line",
-    [`${on}0`]: at, [`${on}1`]: at, [`${other}0`]: 0, [`${other}1`]: 1, [`${other}ref`]: "paper",
+    [`${on}0`]: at,
+    [`${on}1`]: at,
+    [`${other}0`]: 0,
+    [`${other}1`]: 1,
+    [`${other}ref`]: "paper",
     line: { color, width: 1.2, dash: "dash" },
   };
 }
@@ -70,7 +84,12 @@ const LAYOUT = {
   paper_bgcolor: "#fff",
   plot_bgcolor: "#fff",
   hovermode: "closest",
-  hoverlabel: { bgcolor: "#fff", bordercolor: "#c5cfca", align: "left", font: { color: INK, size: 12 } },
+  hoverlabel: {
+    bgcolor: "#fff",
+    bordercolor: "#c5cfca",
+    align: "left",
+    font: { color: INK, size: 12 },
+  },
   legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", traceorder: "normal" },
 };
 const CONFIG = { displayModeBar: false, responsive: true, showTips: false };
@@ -103,8 +122,17 @@ addEventListener("beforeprint", () => [...undrawn.keys()].forEach(draw));
 
 function saveSvg(chart, title) {
   draw(chart);
-  const filename = title.toLowerCase().replaceAll("₂", "2").replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 80);
-  Plotly.downloadImage(chart, { format: "svg", filename, width: chart.clientWidth, height: chart.clientHeight });
+  const filename = title
+    .toLowerCase()
+    .replaceAll("₂", "2")
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 80);
+  Plotly.downloadImage(chart, {
+    format: "svg",
+    filename,
+    width: chart.clientWidth,
+    height: chart.clientHeight,
+  });
 }
 
 /** A card with a chart. `make` gives its `traces` and `layout`, and may give `drawn(chart)`. */
@@ -118,8 +146,16 @@ function figure(title, caption, make, { wide = false, height = 290 } = {}) {
     Plotly.newPlot(chart, traces, { ...structuredClone(LAYOUT), ...layout }, CONFIG).then(drawn);
   });
   nearby.observe(chart);
-  const save = Object.assign(button("SVG", () => saveSvg(chart, title)), { title: "Save this chart as SVG" });
-  return el(wide ? "figure.card.wide" : "figure.card", el("div.heading", el("h3", title), save), chart, el("figcaption.note", caption));
+  const save = Object.assign(
+    button("SVG", () => saveSvg(chart, title)),
+    { title: "Save this chart as SVG" },
+  );
+  return el(
+    wide ? "figure.card.wide" : "figure.card",
+    el("div.heading", el("h3", title), save),
+    chart,
+    el("figcaption.note", caption),
+  );
 }
 
 /** Two figures a row. One that would be left alone in its row takes all of it. */
@@ -146,4 +182,3 @@ function switcher(views) {
   show(0);
   return [el("div.chips", choices), shown];
 }
-

@@ -25,11 +25,28 @@ function sectionNode(section, report) {
 
 function summaryNodes(report, sections) {
   const compared = sections.some((section) => section.type === "comparison");
-  const findings = sections.filter((section) => section.answer && section.answer !== report.answer && !(compared && section.type === "study"));
+  const findings = sections.filter(
+    (section) =>
+      section.answer && section.answer !== report.answer && !(compared && section.type === "study"),
+  );
   const several = report.sections.length > 1 && report.runs.length > 1;
   return [
-    several && el("div.tiles", billTiles(report, ["Energy in all", "CO₂e in all", "Time in all"]), tile("Runs", number(report.runs.length), "counted in these totals")),
-    findings.length > 0 && card("Also in this report", el("ul.findings", findings.slice(0, MOST_FINDINGS).map((section) => el("li", link(section.id, section.answer))))),
+    several &&
+      el(
+        "div.tiles",
+        billTiles(report, ["Energy in all", "CO₂e in all", "Time in all"]),
+        tile("Runs", number(report.runs.length), "counted in these totals"),
+      ),
+    findings.length > 0 &&
+      card(
+        "Also in this report",
+        el(
+          "ul.findings",
+          findings
+            .slice(0, MOST_FINDINGS)
+            .map((section) => el("li", link(section.id, section.answer))),
+        ),
+      ),
   ];
 }
 
@@ -38,32 +55,67 @@ function runsNode(report) {
     textColumn("started (UTC)", (run) => run.started),
     textColumn("name", (run) => run.name),
     textColumn("kind", (run) => run.kind),
-    textColumn("state", (run) => run.state, (state) => tag(state)),
+    textColumn(
+      "state",
+      (run) => run.state,
+      (state) => tag(state),
+    ),
     ...costColumns(),
   ];
-  const note = "A run that lies within another is part of that one. To see any run in full, name it: leanwatt report NAME.";
-  return Object.assign(el("section", el("h2", "All runs"), sortableTable(count(report.runs.length, "run"), columns, report.runs, { by: 0, note })), { id: "runs" });
+  const note =
+    "A run that lies within another is part of that one. To see any run in full, name it: leanwatt report NAME.";
+  return Object.assign(
+    el(
+      "section",
+      el("h2", "All runs"),
+      sortableTable(count(report.runs.length, "run"), columns, report.runs, { by: 0, note }),
+    ),
+    { id: "runs" },
+  );
 }
 
 function provenanceNode({ machines, grids }) {
   const facts = (title, runs, pairs) =>
-    card(title, el("dl", [...pairs, ["Applies to", runs]].filter(([, value]) => value).map(([name, value]) => [el("dt", name), el("dd", value)])));
+    card(
+      title,
+      el(
+        "dl",
+        [...pairs, ["Applies to", runs]]
+          .filter(([, value]) => value)
+          .map(([name, value]) => [el("dt", name), el("dd", value)]),
+      ),
+    );
   return grid(
     machines.map((machine) =>
-      facts("Hardware and sensors", machines.length > 1 && count(machine.runs, "run or span", "runs and spans"), [
-        ["CPU", `${machine.cpu}, ${count(machine.cpu_count, "logical CPU")}${machine.virtual_machine ? " of a virtual machine" : ""}`],
-        ["GPUs", machine.gpus],
-        ["Memory", `${number(machine.memory_gb, 3)} GB`],
-        ["Sensors", machine.sensors.join("; ") || "none could be read, so all energy is estimated"],
-        ["CPU estimates", machine.cpu_power],
-        ["System", machine.os],
-      ]),
+      facts(
+        "Hardware and sensors",
+        machines.length > 1 && count(machine.runs, "run or span", "runs and spans"),
+        [
+          [
+            "CPU",
+            `${machine.cpu}, ${count(machine.cpu_count, "logical CPU")}${machine.virtual_machine ? " of a virtual machine" : ""}`,
+          ],
+          ["GPUs", machine.gpus],
+          ["Memory", `${number(machine.memory_gb, 3)} GB`],
+          [
+            "Sensors",
+            machine.sensors.join("; ") || "none could be read, so all energy is estimated",
+          ],
+          ["CPU estimates", machine.cpu_power],
+          ["System", machine.os],
+        ],
+      ),
     ),
     grids.map((grid) =>
       facts("Carbon", grids.length > 1 && count(grid.runs, "run"), [
         ["Intensity", `${number(grid.intensity)} g CO₂e/kWh`],
         ["Its source", grid.source],
-        ["PUE", grid.pue === 1 ? "1, the default: no overhead for a data centre" : `${grid.pue}, given by the user`],
+        [
+          "PUE",
+          grid.pue === 1
+            ? "1, the default: no overhead for a data centre"
+            : `${grid.pue}, given by the user`,
+        ],
       ]),
     ),
   );
@@ -72,7 +124,11 @@ function provenanceNode({ machines, grids }) {
 function copyButton(paragraph) {
   const node = button("Copy", async () => {
     getSelection().selectAllChildren(paragraph);
-    node.textContent = await navigator.clipboard?.writeText(paragraph.textContent).then(() => "Copied", () => null) ?? "Selected";
+    node.textContent =
+      (await navigator.clipboard?.writeText(paragraph.textContent).then(
+        () => "Copied",
+        () => null,
+      )) ?? "Selected";
   });
   return node;
 }
@@ -84,7 +140,10 @@ function fillContents(report, sections) {
     el(
       "div",
       link("summary", "Summary"),
-      groups.map(([heading, members]) => [el("p.eyebrow", heading), members.map((section) => link(section.id, section.name))]),
+      groups.map(([heading, members]) => [
+        el("p.eyebrow", heading),
+        members.map((section) => link(section.id, section.name)),
+      ]),
       el("p.eyebrow", "Record"),
       report.runs.length > 1 && link("runs", "All runs"),
       link("methods", "Methods"),
@@ -92,8 +151,11 @@ function fillContents(report, sections) {
   );
   const links = [...contents.querySelectorAll("a")];
   const mark = () => {
-    const passed = links.findLast((one) => document.querySelector(one.hash).getBoundingClientRect().top < innerHeight / 4);
-    for (const one of links) one.ariaCurrent = one === (scrollY > 0 && passed ? passed : links[0]) ? "location" : null;
+    const passed = links.findLast(
+      (one) => document.querySelector(one.hash).getBoundingClientRect().top < innerHeight / 4,
+    );
+    for (const one of links)
+      one.ariaCurrent = one === (scrollY > 0 && passed ? passed : links[0]) ? "location" : null;
   };
   addEventListener("scroll", mark, { passive: true });
   mark();
@@ -101,11 +163,22 @@ function fillContents(report, sections) {
 
 function main() {
   const report = JSON.parse(document.getElementById("data").textContent);
-  const sections = withBaselines(report.sections).map((section, index) => ({ ...section, id: `section-${index + 1}` }));
+  const sections = withBaselines(report.sections).map((section, index) => ({
+    ...section,
+    id: `section-${index + 1}`,
+  }));
   document.getElementById("written").append(` · ${report.written} · leanwatt ${report.version}`);
   document.getElementById("summary").append(el("div", summaryNodes(report, sections)));
-  document.getElementById("sections").append(el("div", sections.map((section) => sectionNode(section, report)), report.runs.length > 1 && runsNode(report)));
-  document.querySelector("#paragraph .heading").append(copyButton(document.querySelector("#paragraph .prose")));
+  document.getElementById("sections").append(
+    el(
+      "div",
+      sections.map((section) => sectionNode(section, report)),
+      report.runs.length > 1 && runsNode(report),
+    ),
+  );
+  document
+    .querySelector("#paragraph .heading")
+    .append(copyButton(document.querySelector("#paragraph .prose")));
   document.getElementById("methods").append(provenanceNode(report.provenance));
   fillContents(report, sections);
   drawAhead(CHARTS_DRAWN_AHEAD);

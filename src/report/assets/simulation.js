@@ -10,49 +10,84 @@ const armsOf = (simulation) =>
 
 function scoresFigure(simulation) {
   const arms = armsOf(simulation);
-  const spread = arms.some((arm) => arm.f1_sd != null) ? ` Whiskers are one standard deviation over ${count(simulation.repeats, "repeat")}.` : "";
-  return figure("F1 by arm", `On ${count(simulation.test, "held-out row")}.${spread}`, () => {
-    const bars = (key, name, color) => ({
-      type: "bar", orientation: "h", name, marker: { color },
-      y: [...arms.keys()],
-      x: arms.map((arm) => arm[key]),
-      error_x: { array: arms.map((arm) => arm[`${key}_sd`] ?? NaN), color: INK, thickness: 1, width: 3 },
-      text: arms.map((arm) => arm[key].toFixed(3)),
-      insidetextanchor: "start",
-      constraintext: "none",
-      textfont: { size: 11 },
-      hoverinfo: "skip",
-    });
-    return {
-      traces: [bars("f1", "macro", BLUE), bars("weighted_f1", "weighted", "#9fd0ee")],
-      layout: { bargap: 0.22, xaxis: axis("F1", { range: [0, 1] }), yaxis: rowAxis(arms.map((arm) => arm.name)) },
-    };
-  }, { height: 270 });
+  const spread = arms.some((arm) => arm.f1_sd != null)
+    ? ` Whiskers are one standard deviation over ${count(simulation.repeats, "repeat")}.`
+    : "";
+  return figure(
+    "F1 by arm",
+    `On ${count(simulation.test, "held-out row")}.${spread}`,
+    () => {
+      const bars = (key, name, color) => ({
+        type: "bar",
+        orientation: "h",
+        name,
+        marker: { color },
+        y: [...arms.keys()],
+        x: arms.map((arm) => arm[key]),
+        error_x: {
+          array: arms.map((arm) => arm[`${key}_sd`] ?? NaN),
+          color: INK,
+          thickness: 1,
+          width: 3,
+        },
+        text: arms.map((arm) => arm[key].toFixed(3)),
+        insidetextanchor: "start",
+        constraintext: "none",
+        textfont: { size: 11 },
+        hoverinfo: "skip",
+      });
+      return {
+        traces: [bars("f1", "macro", BLUE), bars("weighted_f1", "weighted", "#9fd0ee")],
+        layout: {
+          bargap: 0.22,
+          xaxis: axis("F1", { range: [0, 1] }),
+          yaxis: rowAxis(arms.map((arm) => arm.name)),
+        },
+      };
+    },
+    { height: 270 },
+  );
 }
 
 function emissionsFigure(simulation) {
   const arms = armsOf(simulation);
-  return figure("Emissions by arm", "Querying is all that goes into choosing the labels. Evaluation is charged to no arm.", () => {
-    const most = largest(arms.map((arm) => arm.co2e_g));
-    const unit = unitFor("carbon", most);
-    const bars = (key, name, color) => ({
-      type: "bar", orientation: "h", name, marker: { color }, width: 0.55,
-      y: [...arms.keys()],
-      x: arms.map((arm) => unit.of((arm.co2e_g * arm[key]) / arm.energy_wh)),
-      hovertext: arms.map((arm) => `${name}: ${energy(arm[key])}`),
-      hoverinfo: "text",
-    });
-    const source = distinct(arms.map((arm) => arm.source)).join(", ");
-    return {
-      traces: [bars("train_wh", "training", BLUE), bars("query_wh", "querying", RED)],
-      layout: {
-        barmode: "stack",
-        xaxis: axis(`CO₂e (${unit.name}; ${source})`, { range: [0, unit.of(most) * 1.2 || 1] }),
-        yaxis: rowAxis(arms.map((arm) => arm.name)),
-        annotations: arms.map((arm, y) => ({ x: unit.of(arm.co2e_g), y, text: carbon(arm.co2e_g), xanchor: "left", xshift: 3, showarrow: false })),
-      },
-    };
-  }, { height: 270 });
+  return figure(
+    "Emissions by arm",
+    "Querying is all that goes into choosing the labels. Evaluation is charged to no arm.",
+    () => {
+      const most = largest(arms.map((arm) => arm.co2e_g));
+      const unit = unitFor("carbon", most);
+      const bars = (key, name, color) => ({
+        type: "bar",
+        orientation: "h",
+        name,
+        marker: { color },
+        width: 0.55,
+        y: [...arms.keys()],
+        x: arms.map((arm) => unit.of((arm.co2e_g * arm[key]) / arm.energy_wh)),
+        hovertext: arms.map((arm) => `${name}: ${energy(arm[key])}`),
+        hoverinfo: "text",
+      });
+      const source = distinct(arms.map((arm) => arm.source)).join(", ");
+      return {
+        traces: [bars("train_wh", "training", BLUE), bars("query_wh", "querying", RED)],
+        layout: {
+          barmode: "stack",
+          xaxis: axis(`CO₂e (${unit.name}; ${source})`, { range: [0, unit.of(most) * 1.2 || 1] }),
+          yaxis: rowAxis(arms.map((arm) => arm.name)),
+          annotations: arms.map((arm, y) => ({
+            x: unit.of(arm.co2e_g),
+            y,
+            text: carbon(arm.co2e_g),
+            xanchor: "left",
+            xshift: 3,
+            showarrow: false,
+          })),
+        },
+      };
+    },
+    { height: 270 },
+  );
 }
 
 function labelCurvesFigure(simulation) {
@@ -94,12 +129,20 @@ function breakEvenFigure({ arms: { active, full }, break_even_reuses: reuses }) 
     const last = Math.max(4, (reuses ?? 0) * 2);
     const lines = [
       ["on all labels", 0, full.energy_wh, ARM_COLOURS.full],
-      ["on the chosen subset, with its selection", active.selection_wh, active.last_training_wh, ARM_COLOURS.active],
+      [
+        "on the chosen subset, with its selection",
+        active.selection_wh,
+        active.last_training_wh,
+        ARM_COLOURS.active,
+      ],
     ];
     const unit = unitFor("energy", largest(lines.map(([, start, each]) => start + each * last)));
     return {
       traces: lines.map(([name, start, each, color]) => ({
-        name, mode: "lines", line: { color, width: 2.2 }, hoverinfo: "skip",
+        name,
+        mode: "lines",
+        line: { color, width: 2.2 },
+        hoverinfo: "skip",
         x: [0, last],
         y: [unit.of(start), unit.of(start + each * last)],
       })),
@@ -113,29 +156,62 @@ function breakEvenFigure({ arms: { active, full }, break_even_reuses: reuses }) 
 }
 
 function armsCard(simulation) {
-  const score = (key) => (value, arm) => value.toFixed(3) + (arm[`${key}_sd`] == null ? "" : ` ± ${arm[`${key}_sd`].toFixed(3)}`);
+  const score = (key) => (value, arm) =>
+    value.toFixed(3) + (arm[`${key}_sd`] == null ? "" : ` ± ${arm[`${key}_sd`].toFixed(3)}`);
   const columns = [
     textColumn("arm", (arm) => arm.name),
     numberColumn("labels", (arm) => arm.labels),
     numberColumn("macro F1", (arm) => arm.f1, score("f1")),
     numberColumn("weighted F1", (arm) => arm.weighted_f1, score("weighted_f1")),
-    numberColumn("training", (arm) => arm.train_wh, (wh) => (wh ? energy(wh) : "0")),
-    numberColumn("querying", (arm) => arm.query_wh, (wh) => (wh ? energy(wh) : "0")),
+    numberColumn(
+      "training",
+      (arm) => arm.train_wh,
+      (wh) => (wh ? energy(wh) : "0"),
+    ),
+    numberColumn(
+      "querying",
+      (arm) => arm.query_wh,
+      (wh) => (wh ? energy(wh) : "0"),
+    ),
     ...costColumns().slice(1),
   ];
   const { energy_wh: wh, source } = simulation.bill;
   const note = `Each is the mean of its repeats. Running the simulation took ${energy(wh)} (${source}), with its repeats and evaluation, and without arms that an earlier one had finished.`;
-  return el("div.card.wide", el("h3", "Arms"), fixedTable(columns, armsOf(simulation)), el("p.note", note));
+  return el(
+    "div.card.wide",
+    el("h3", "Arms"),
+    fixedTable(columns, armsOf(simulation)),
+    el("p.note", note),
+  );
 }
 
-function simulationTiles({ arms: { active, random, full }, pool, finished, break_even_reuses: reuses }) {
-  const gaps = [[full, "full"], [random, "random"]].filter(([arm]) => arm).map(([arm, name]) => `${signed((active.f1 - arm.f1).toFixed(3))} against ${name}`);
+function simulationTiles({
+  arms: { active, random, full },
+  pool,
+  finished,
+  break_even_reuses: reuses,
+}) {
+  const gaps = [
+    [full, "full"],
+    [random, "random"],
+  ]
+    .filter(([arm]) => arm)
+    .map(([arm, name]) => `${signed((active.f1 - arm.f1).toFixed(3))} against ${name}`);
   return el(
     "div.tiles",
     tile("Macro F1", active.f1.toFixed(3), gaps.join(", ")),
     tile("Labels", number(active.labels), `${percent(active.labels / pool)} of the pool`),
-    tile("Energy", energy(active.energy_wh), full && `${number(active.energy_wh / full.energy_wh, 3)} times the full arm's`, tag(active.source)),
-    tile("Break-even", reuses ? count(reuses, "training") : finished ? "never" : "–", "on the subset, to repay choosing it"),
+    tile(
+      "Energy",
+      energy(active.energy_wh),
+      full && `${number(active.energy_wh / full.energy_wh, 3)} times the full arm's`,
+      tag(active.source),
+    ),
+    tile(
+      "Break-even",
+      reuses ? count(reuses, "training") : finished ? "never" : "–",
+      "on the subset, to repay choosing it",
+    ),
   );
 }
 
@@ -143,7 +219,10 @@ function simulationView(simulation) {
   const { active, random, full } = simulation.arms;
   const words = [`${simulation.recipe} recipe`, simulation.strategy, simulation.model];
   return {
-    tags: [...words.map((word) => tag(word, "plain")), tag(simulation.finished ? "done" : simulation.state)],
+    tags: [
+      ...words.map((word) => tag(word, "plain")),
+      tag(simulation.finished ? "done" : simulation.state),
+    ],
     body: [
       active && simulationTiles(simulation),
       cautions(simulation.bill.notes),
@@ -159,4 +238,3 @@ function simulationView(simulation) {
     ],
   };
 }
-

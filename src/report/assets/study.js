@@ -4,8 +4,18 @@ const GOALS = { red: RED, green: GREEN, lean: BLUE };
 
 /** Adds `rows`, an object for each trial, and `ranked`, those with a score, the best first. */
 function prepareStudy(study) {
-  const rows = study.trials.map(([state, epochs, value, own, reach, config], number) => ({ number, state, epochs, value, own, reach, config }));
-  const ranked = rows.filter((trial) => trial.value != null).sort((a, b) => (study.minimize ? 1 : -1) * (a.value - b.value));
+  const rows = study.trials.map(([state, epochs, value, own, reach, config], number) => ({
+    number,
+    state,
+    epochs,
+    value,
+    own,
+    reach,
+    config,
+  }));
+  const ranked = rows
+    .filter((trial) => trial.value != null)
+    .sort((a, b) => (study.minimize ? 1 : -1) * (a.value - b.value));
   ranked.forEach((trial, rank) => (trial.rank = rank));
   return { ...study, rows, ranked };
 }
@@ -16,11 +26,15 @@ function parameterText(param, value) {
 }
 
 function describeTrial(study, trial) {
-  const params = study.params.slice(0, MOST_AXES).map((param, i) => [param.name, parameterText(param, trial.config[i])]);
+  const params = study.params
+    .slice(0, MOST_AXES)
+    .map((param, i) => [param.name, parameterText(param, trial.config[i])]);
   return [
     `<b>trial ${trial.number}: ${label(study.metric)} ${number(trial.value)}</b>`,
     `${energy(trial.reach)}, ${count(trial.epochs, study.folds ? "fold" : "epoch")}, ${trial.state}`,
-    ...params.filter(([, text]) => text != null).map(([name, text]) => `${label(name)} = ${label(text, 40)}`),
+    ...params
+      .filter(([, text]) => text != null)
+      .map(([name, text]) => `${label(name)} = ${label(text, 40)}`),
   ].join("<br>");
 }
 
@@ -29,7 +43,11 @@ function trialTable(study) {
   const columns = [
     numberColumn("trial", (trial) => trial.number, String),
     textColumn("state", (trial) => trial.state),
-    numberColumn(study.metric, (trial) => trial.value, (value) => number(value, 5)),
+    numberColumn(
+      study.metric,
+      (trial) => trial.value,
+      (value) => number(value, 5),
+    ),
     numberColumn(study.folds ? "folds" : "epochs run", (trial) => trial.epochs),
     numberColumn("energy", (trial) => trial.own, energy),
     numberColumn("CO₂e", (trial) => trial.own * perWh, carbon),
@@ -40,23 +58,53 @@ function trialTable(study) {
     ),
   ];
   const marked = (trial) => trial.number === study.best?.trial;
-  return sortableTable("Trials", columns, study.rows, { by: 2, descending: !study.minimize, marked, note: `Energy is ${study.bill.source}. The pick is shaded.` });
+  return sortableTable("Trials", columns, study.rows, {
+    by: 2,
+    descending: !study.minimize,
+    marked,
+    note: `Energy is ${study.bill.source}. The pick is shaded.`,
+  });
 }
 
 function pickCard(study) {
   const { best, top } = study;
   const config = study.rows[best.trial].config;
-  const chips = study.params.map((param, i) => config[i] != null && el("span", `${param.name} = `, el("b", parameterText(param, config[i]))));
-  const reached = (outcome) => `${number(outcome.value, 5)} after ${count(outcome.epochs, study.folds ? "fold" : "epoch")} and ${energy(outcome.energy_wh)}`;
-  const why = study.goal === "lean" ? ` No trial within ${percent(study.tolerance)} of the top score took less.` : "";
-  const other = top.trial !== best.trial || top.epochs !== best.epochs ? ` The top score is trial ${top.trial}'s: ${reached(top)}.` : "";
-  return card(`The pick: trial ${best.trial}`, el("p.note", `It reached ${reached(best)}.${why}${other}`), el("div.chips", chips));
+  const chips = study.params.map(
+    (param, i) =>
+      config[i] != null && el("span", `${param.name} = `, el("b", parameterText(param, config[i]))),
+  );
+  const reached = (outcome) =>
+    `${number(outcome.value, 5)} after ${count(outcome.epochs, study.folds ? "fold" : "epoch")} and ${energy(outcome.energy_wh)}`;
+  const why =
+    study.goal === "lean"
+      ? ` No trial within ${percent(study.tolerance)} of the top score took less.`
+      : "";
+  const other =
+    top.trial !== best.trial || top.epochs !== best.epochs
+      ? ` The top score is trial ${top.trial}'s: ${reached(top)}.`
+      : "";
+  return card(
+    `The pick: trial ${best.trial}`,
+    el("p.note", `It reached ${reached(best)}.${why}${other}`),
+    el("div.chips", chips),
+  );
 }
 
 function studyBody(study) {
-  const states = Object.entries(Object.groupBy(study.rows, (trial) => trial.state)).map(([state, trials]) => `${number(trials.length)} ${state}`);
+  const states = Object.entries(Object.groupBy(study.rows, (trial) => trial.state)).map(
+    ([state, trials]) => `${number(trials.length)} ${state}`,
+  );
   return [
-    el("div.tiles", tile(study.metric, number(study.best?.value), `${count(study.rows.length, "trial")}${states.length ? ": " : ""}${states.join(", ")}`, study.state !== "done" && tag(study.state)), billTiles(study.bill)),
+    el(
+      "div.tiles",
+      tile(
+        study.metric,
+        number(study.best?.value),
+        `${count(study.rows.length, "trial")}${states.length ? ": " : ""}${states.join(", ")}`,
+        study.state !== "done" && tag(study.state),
+      ),
+      billTiles(study.bill),
+    ),
     cautions(study.bill.notes),
     study.best && pickCard(study),
     grid(
@@ -74,8 +122,14 @@ function studyBody(study) {
 
 function studyView({ studies }) {
   const words = (key) => distinct(studies.map((study) => study[key]));
-  const tags = [...words("algorithm").map((word) => tag(word, "plain")), ...words("goal").map((word) => tag(`goal: ${word}`, "plain")), ...words("state").map((word) => tag(word))];
+  const tags = [
+    ...words("algorithm").map((word) => tag(word, "plain")),
+    ...words("goal").map((word) => tag(`goal: ${word}`, "plain")),
+    ...words("state").map((word) => tag(word)),
+  ];
   if (studies.length === 1) return { tags, body: studyBody(prepareStudy(studies[0])) };
-  return { tags, body: switcher(studies.map((study) => [study.name, () => studyBody(prepareStudy(study))])) };
+  return {
+    tags,
+    body: switcher(studies.map((study) => [study.name, () => studyBody(prepareStudy(study))])),
+  };
 }
-

@@ -5,7 +5,9 @@ const MOST_DRIVERS = 10;
 /** A range for scores in which a few early or diverged ones do not flatten the rest. */
 function scoreRange(values, minimize) {
   const sorted = values.toSorted((a, b) => (minimize ? a - b : b - a));
-  const [best, usual, worst] = [0, 0.75, 1].map((share) => sorted[Math.floor(share * (sorted.length - 1))]);
+  const [best, usual, worst] = [0, 0.75, 1].map(
+    (share) => sorted[Math.floor(share * (sorted.length - 1))],
+  );
   if (usual === best || !(Math.abs(worst - best) > 8 * Math.abs(usual - best))) return {};
   const ends = [best - (usual - best) * 0.2, best + (usual - best) * 3];
   return { range: [smallest(ends), largest(ends)] };
@@ -19,7 +21,11 @@ function progressTrace(points, unit, name, color) {
     y: points.map(([, value]) => value),
     name: label(name),
     mode: points.length < 40 ? "lines+markers" : "lines",
-    marker: { size: points.map((_, index) => (index < points.length - 1 ? 5 : 0)), opacity: 1, line: { width: 0 } },
+    marker: {
+      size: points.map((_, index) => (index < points.length - 1 ? 5 : 0)),
+      opacity: 1,
+      line: { width: 0 },
+    },
     line: { shape: "hv", color, width: 2 },
     text: points.map(([wh, value]) => `${label(name)}: ${number(value)} after ${energy(wh)}`),
     hoverinfo: "text",
@@ -27,72 +33,128 @@ function progressTrace(points, unit, name, color) {
 }
 
 function progressFigure(study) {
-  return figure("Best score against energy spent", "The top score, had the study stopped there. The tuner's own energy counts too.", () => {
-    const unit = unitFor("energy", study.progress.at(-1)[0]);
-    return {
-      traces: [progressTrace(study.progress, unit, study.name, GREEN)],
-      layout: { xaxis: axis(`${study.bill.source} energy (${unit.name})`, { rangemode: "tozero" }), yaxis: axis(label(study.metric)) },
-    };
-  });
+  return figure(
+    "Best score against energy spent",
+    "The top score, had the study stopped there. The tuner's own energy counts too.",
+    () => {
+      const unit = unitFor("energy", study.progress.at(-1)[0]);
+      return {
+        traces: [progressTrace(study.progress, unit, study.name, GREEN)],
+        layout: {
+          xaxis: axis(`${study.bill.source} energy (${unit.name})`, { rangemode: "tozero" }),
+          yaxis: axis(label(study.metric)),
+        },
+      };
+    },
+  );
 }
 
 function paretoFigure(study) {
-  const range = study.minimize ? scoreRange(study.ranked.map((trial) => trial.value), true) : {};
-  return figure("Pareto front", `No trial beats one on the front in both score and energy.${range.range ? CUT_OFF : ""}`, () => {
-    const unit = unitFor("energy", largest(study.ranked.map((trial) => trial.reach)));
-    const points = (trials, more) => ({
-      x: trials.map((trial) => unit.of(trial.reach)),
-      y: trials.map((trial) => trial.value),
-      text: trials.map((trial) => describeTrial(study, trial)),
-      mode: "markers",
-      hoverinfo: "text",
-      ...more,
-    });
-    const { trial, value, epochs, energy_wh: reach } = study.best;
-    const crowded = study.ranked.length > 500;
-    const traces = [
-      points(study.ranked, { name: "trials", marker: { color: faded(GREY, crowded ? 0.35 : 0.7), size: crowded ? 3.5 : 6 } }),
-      points(study.pareto.map((id) => study.rows[id]), { name: "front", mode: "lines+markers", line: { shape: "hv", color: GREEN, width: 1.6 }, marker: { size: 7 } }),
-      points([{ ...study.rows[trial], value, epochs, reach }], { name: "the pick", marker: { symbol: "star", size: 15, color: AMBER, line: { color: "#fff", width: 1 } } }),
-    ];
-    const xaxis = costAxis(`${study.bill.source} energy to reach the score (${unit.name})`, traces[0].x);
-    return { traces, layout: { xaxis, yaxis: axis(label(study.metric), range) } };
-  });
+  const range = study.minimize
+    ? scoreRange(
+        study.ranked.map((trial) => trial.value),
+        true,
+      )
+    : {};
+  return figure(
+    "Pareto front",
+    `No trial beats one on the front in both score and energy.${range.range ? CUT_OFF : ""}`,
+    () => {
+      const unit = unitFor("energy", largest(study.ranked.map((trial) => trial.reach)));
+      const points = (trials, more) => ({
+        x: trials.map((trial) => unit.of(trial.reach)),
+        y: trials.map((trial) => trial.value),
+        text: trials.map((trial) => describeTrial(study, trial)),
+        mode: "markers",
+        hoverinfo: "text",
+        ...more,
+      });
+      const { trial, value, epochs, energy_wh: reach } = study.best;
+      const crowded = study.ranked.length > 500;
+      const traces = [
+        points(study.ranked, {
+          name: "trials",
+          marker: { color: faded(GREY, crowded ? 0.35 : 0.7), size: crowded ? 3.5 : 6 },
+        }),
+        points(
+          study.pareto.map((id) => study.rows[id]),
+          {
+            name: "front",
+            mode: "lines+markers",
+            line: { shape: "hv", color: GREEN, width: 1.6 },
+            marker: { size: 7 },
+          },
+        ),
+        points([{ ...study.rows[trial], value, epochs, reach }], {
+          name: "the pick",
+          marker: { symbol: "star", size: 15, color: AMBER, line: { color: "#fff", width: 1 } },
+        }),
+      ];
+      const xaxis = costAxis(
+        `${study.bill.source} energy to reach the score (${unit.name})`,
+        traces[0].x,
+      );
+      return { traces, layout: { xaxis, yaxis: axis(label(study.metric), range) } };
+    },
+  );
 }
 
 function curvesFigure(study) {
   const { curves } = study;
   const step = study.folds ? "fold" : "epoch";
-  const range = study.minimize ? scoreRange(curves.flatMap((curve) => curve.values), true) : {};
-  const sample = curves.length < study.ranked.length ? ` These are ${curves.length} of them: the best, and an even sample of the rest.` : "";
-  return figure("Learning curves", `Each trial's score after each ${step}. A dot marks its last.${sample}${range.range ? CUT_OFF : ""}`, () => {
-    const lines = (chosen, name, color, width) => {
-      const text = (curve) => describeTrial(study, study.rows[curve.trial]);
-      return [
-        {
-          x: chosen.flatMap((curve) => [...curve.epochs, null]),
-          y: chosen.flatMap((curve) => [...curve.values, null]),
-          text: chosen.flatMap((curve) => Array(curve.epochs.length + 1).fill(text(curve))),
-          name, legendgroup: name, mode: "lines", line: { color, width }, hoverinfo: "text",
+  const range = study.minimize
+    ? scoreRange(
+        curves.flatMap((curve) => curve.values),
+        true,
+      )
+    : {};
+  const sample =
+    curves.length < study.ranked.length
+      ? ` These are ${curves.length} of them: the best, and an even sample of the rest.`
+      : "";
+  return figure(
+    "Learning curves",
+    `Each trial's score after each ${step}. A dot marks its last.${sample}${range.range ? CUT_OFF : ""}`,
+    () => {
+      const lines = (chosen, name, color, width) => {
+        const text = (curve) => describeTrial(study, study.rows[curve.trial]);
+        return [
+          {
+            x: chosen.flatMap((curve) => [...curve.epochs, null]),
+            y: chosen.flatMap((curve) => [...curve.values, null]),
+            text: chosen.flatMap((curve) => Array(curve.epochs.length + 1).fill(text(curve))),
+            name,
+            legendgroup: name,
+            mode: "lines",
+            line: { color, width },
+            hoverinfo: "text",
+          },
+          {
+            x: chosen.map((curve) => curve.epochs.at(-1)),
+            y: chosen.map((curve) => curve.values.at(-1)),
+            text: chosen.map(text),
+            legendgroup: name,
+            showlegend: false,
+            mode: "markers",
+            marker: { color, size: 4 + width },
+            hoverinfo: "text",
+          },
+        ];
+      };
+      const last = largest(curves.map((curve) => curve.epochs.at(-1)));
+      return {
+        traces: [
+          ...lines(curves.slice(6), "others", faded(GREY, 0.45), 1),
+          ...lines(curves.slice(1, 6), "next best", faded(BLUE, 0.8), 1.3),
+          ...lines(curves.slice(0, 1), "the pick", AMBER, 2.6),
+        ],
+        layout: {
+          xaxis: axis(step, last <= 10 ? { dtick: 1 } : {}),
+          yaxis: axis(label(study.metric), range),
         },
-        {
-          x: chosen.map((curve) => curve.epochs.at(-1)),
-          y: chosen.map((curve) => curve.values.at(-1)),
-          text: chosen.map(text),
-          legendgroup: name, showlegend: false, mode: "markers", marker: { color, size: 4 + width }, hoverinfo: "text",
-        },
-      ];
-    };
-    const last = largest(curves.map((curve) => curve.epochs.at(-1)));
-    return {
-      traces: [
-        ...lines(curves.slice(6), "others", faded(GREY, 0.45), 1),
-        ...lines(curves.slice(1, 6), "next best", faded(BLUE, 0.8), 1.3),
-        ...lines(curves.slice(0, 1), "the pick", AMBER, 2.6),
-      ],
-      layout: { xaxis: axis(step, last <= 10 ? { dtick: 1 } : {}), yaxis: axis(label(study.metric), range) },
-    };
-  });
+      };
+    },
+  );
 }
 
 function driversFigure(study) {
@@ -102,9 +164,14 @@ function driversFigure(study) {
   const rough = study.ranked.length < 50 ? " With so few trials, it is a rough guide." : "";
   const caption = `The share of the variation in rank that each parameter explains. Energy is that of a whole training, at each trial's pace.${rough}`;
   return figure(title, caption, () => {
-    const order = [...score.keys()].sort((a, b) => score[b] + cost[b] - score[a] - cost[a]).slice(0, MOST_DRIVERS);
+    const order = [...score.keys()]
+      .sort((a, b) => score[b] + cost[b] - score[a] - cost[a])
+      .slice(0, MOST_DRIVERS);
     const bars = (shares, name, color) => ({
-      type: "bar", orientation: "h", name, marker: { color },
+      type: "bar",
+      orientation: "h",
+      name,
+      marker: { color },
       y: [...order.keys()],
       x: order.map((index) => shares[index]),
       hovertemplate: "%{x:.1%}<extra></extra>",
@@ -113,10 +180,12 @@ function driversFigure(study) {
       traces: [bars(score, label(study.metric), BLUE), bars(cost, "energy", AMBER)],
       layout: {
         bargap: order.length < 4 ? 0.55 : 0.3,
-        xaxis: axis("share explained", { tickformat: ".0%", range: [0, Math.max(0.1, largest([...score, ...cost]) * 1.08)] }),
+        xaxis: axis("share explained", {
+          tickformat: ".0%",
+          range: [0, Math.max(0.1, largest([...score, ...cost]) * 1.08)],
+        }),
         yaxis: rowAxis(order.map((index) => study.params[index].name)),
       },
     };
   });
 }
-
