@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import threading
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Self, Unpack
 
 from leanwatt import _core
@@ -158,7 +158,7 @@ class ActiveLearner:
             name: The run's name in the ledger.
         """
 
-        def consult(ids: list[int]) -> None:
+        def consult(ids: Sequence[int]) -> None:
             try:
                 answers = list(oracle(list(ids)))
                 if len(answers) != len(ids):
