@@ -13,6 +13,7 @@
 #include "core/json_dump.h"
 #include "jobs/active/oracle.h"
 #include "meter_settings.h"
+#include "without_gil.h"
 
 namespace leanwatt::python {
 namespace {
@@ -81,7 +82,7 @@ void construct(Engine* self, const nb::list& texts, const std::string& strategy,
   std::optional<ForeignLearner> foreign;
   if (model) foreign.emplace(model->first, model->second);
   std::vector<std::string> pool = utf8(texts);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   new (self) Engine(std::move(pool), std::move(foreign), options);
 }
 
@@ -94,7 +95,7 @@ void embed(Engine& self, size_t first, const Vectors& vectors) {
 std::vector<float> predict(Engine& self, const nb::list& texts,
                            const std::optional<Vectors>& vectors) {
   const std::vector<std::string> outside = utf8(texts);
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   self.selector.fit();
   return self.proxy.predict(
       outside, vectors ? std::span(vectors->data(), vectors->size()) : std::span<const float>());
@@ -106,7 +107,7 @@ std::string run(Engine& self, const jobs::Oracle& oracle, std::optional<size_t> 
   const jobs::MeterSettings settings = all_meter_settings(keywords);
   const active::Plan plan{
       .labels = labels.value_or(SIZE_MAX), .step = step, .until_settled = until_settled};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   const auto [ending, bill] =
       jobs::consult(self.selector, plan, budget.transform(parse_budget), oracle, name, settings);
   Json result = to_json(bill);
@@ -117,7 +118,7 @@ std::string run(Engine& self, const jobs::Oracle& oracle, std::optional<size_t> 
 }  // namespace
 
 void bind_active(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> released;
+  const nb::call_guard<WithoutGil> released;
   nb::class_<Engine>(module, "Engine")
       .def("__init__", construct, "texts"_a, "strategy"_a, "scan"_a.none(), "seed"_a,
            "model"_a.none())

@@ -93,7 +93,7 @@ std::vector<Doubt> Selector::doubts(std::span<const size_t> items) {
   for (const auto some : items | std::views::chunk(at_once)) {
     const std::vector<float> chances = learner_->probabilities(some);
     if (chances.size() != some.size() * classes() || std::ranges::any_of(chances, [](float chance) {
-          return !(chance >= 0 && chance < 1.001F);
+          return std::isnan(chance) || chance < 0 || chance > 1.001F;
         })) {
       throw UsageError("the model must give each text a probability from 0 to 1 for each class.");
     }

@@ -65,6 +65,10 @@ std::string hardware_of(Meter& meter, const MeterSettings& settings) {
   for (const char* key : {"cpu", "cpu_power", "gpus", "sensors"}) {
     text += dump(facts.value(key, Json()));
   }
+  const MeterSettings given = complete(settings);
+  for (const auto& figure : {given.memory_watts, given.gpu_tdp, given.gpu_utilization}) {
+    if (figure) text += fmt::format(" {}", *figure);
+  }
   return text;
 }
 
