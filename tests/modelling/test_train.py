@@ -86,6 +86,17 @@ def test_a_new_model_replaces_the_old_one_and_leaves_other_files(model):
     assert json.loads(Path("model/config.json").read_text())["model_type"] == "efficientnet-b0"
 
 
+def test_a_replacement_that_breaks_off_is_never_taken_for_a_model(model):
+    shutil.copytree(model, "model")
+    Path("model/README.md").unlink()
+    Path("model/README.md/in the way").mkdir(parents=True)
+    leanwatt("train", table(seed=1), *QUICK, status=1)
+    done = leanwatt("predict", "model", table(), "--out", "out.csv", status=2)
+    assert "is not the folder of a trained model" in done.stderr
+    shutil.rmtree("model/README.md")
+    leanwatt("train", table(seed=1), *QUICK)
+
+
 def test_an_interrupted_run_leaves_the_old_model(model):
     shutil.copytree(model, "model")
     before = contents("model")

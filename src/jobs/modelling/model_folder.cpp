@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "core/error.h"
 #include "data/write/output.h"
@@ -92,11 +93,17 @@ void PendingModel::commit(const Json& facts) {
     return;
   }
   const Json earlier = read_manifest(target_).value("files", Json::array());
-  for (const std::string& name : names) fs::rename(draft_ / name, target_ / name);
+  // Nothing loads a folder without this file, so a crash cannot pass off a mix of two models.
+  constexpr std::string_view config = "config.json";
+  fs::remove(target_ / config);
   for (const std::string& name : names_in(target_)) {
     const bool is_stale = std::ranges::contains(earlier, Json(name));
     if (is_stale && !std::ranges::contains(names, name)) fs::remove(target_ / name);
   }
+  for (const std::string& name : names | std::views::reverse) {
+    if (name != config) fs::rename(draft_ / name, target_ / name);
+  }
+  fs::rename(draft_ / config, target_ / config);
 }
 
 }  // namespace leanwatt::jobs
