@@ -44,7 +44,7 @@ def check_labels(labels: Iterable[Hashable], name: str) -> list[Hashable]:
 
 
 def check_embeddings(embeddings: Any, texts: int, width: int | None = None) -> Any:
-    """As float32. `width` is that of the pool's embeddings: 0 if it has none, None if it is empty."""
+    """As float32. `width` is the pool's: 0 if it has no embeddings, and None if it is empty."""
     if embeddings is None:
         if width:
             raise ValueError("the pool has embeddings, so give embeddings= for these texts too.")

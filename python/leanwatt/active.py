@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import operator
-import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, Self, Unpack
 
@@ -53,6 +51,8 @@ class ActiveLearner:
         pool_size: int | None = None,
         seed: int = 0,
     ) -> None:
+        import threading
+
         self.texts = check_texts(texts)
         """The pool, by id."""
         self.model = model
@@ -157,6 +157,7 @@ class ActiveLearner:
             step: Labels a round. By default a tenth of those so far, and at least 10.
             name: The run's name in the ledger.
         """
+        import json
 
         def consult(ids: Sequence[int]) -> None:
             try:
