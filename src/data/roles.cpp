@@ -100,6 +100,8 @@ std::string column_title(const Table& table, size_t column) {
   return fmt::format("{}{}", column + 1, name.empty() ? "" : " (" + excerpt(name) + ")");
 }
 
+}  // namespace
+
 size_t named_column(const Table& table, std::string_view flag, const std::string& said) {
   // A number is a position first, since pandas names its columns 0, 1 and so on.
   for (size_t i = 0; i < table.columns.size(); ++i) {
@@ -109,8 +111,6 @@ size_t named_column(const Table& table, std::string_view flag, const std::string
   throw UsageError("{} {}: give the name or number of exactly one of the columns of {} ({}):\n{}",
                    flag, said, table.file.string(), table.format, list_columns(table));
 }
-
-}  // namespace
 
 std::optional<size_t> find_named_column(const Table& table, const std::string& said) {
   const Indices all = all_but(table, {});

@@ -36,6 +36,9 @@ class Roles {
 /// The one column that `said` names, exactly, or in another case or spacing.
 std::optional<size_t> find_named_column(const Table& table, const std::string& said);
 
+/// The same, or by its number from 1. Throws UsageError, which names the option `flag`.
+size_t named_column(const Table& table, std::string_view flag, const std::string& said);
+
 /// For people: "column 2 ('title') and column 3".
 std::string column_titles(const Table& table, const std::vector<size_t>& columns);
 

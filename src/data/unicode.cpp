@@ -20,6 +20,37 @@ const utf8proc_uint8_t* bytes_of(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
+struct Character {
+  /// In bytes. 0 if they are not UTF-8.
+  size_t size = 0;
+  /// It may compose with the one before it, or swap places with it.
+  bool joins = false;
+  /// It has another case, or parts.
+  bool changes = false;
+};
+
+Character first_character(std::string_view text) {
+  if (is_ascii(text[0])) return {1};
+  utf8proc_int32_t code = 0;
+  const auto size = utf8proc_iterate(bytes_of(text), std::ssize(text), &code);
+  if (size < 0) return {};
+  const utf8proc_property_t& facts = *utf8proc_get_property(code);
+  const bool is_jamo = code >= 0x1160 && code < 0x1200;
+  const bool is_mark =
+      facts.category == UTF8PROC_CATEGORY_MN || facts.category == UTF8PROC_CATEGORY_MC;
+  return {static_cast<size_t>(size), is_jamo || is_mark || facts.comb_issecond,
+          facts.casefold_seqindex != UINT16_MAX || facts.decomp_seqindex != UINT16_MAX};
+}
+
+void append_folded(std::string& to, std::string_view text) {
+  utf8proc_uint8_t* folded = nullptr;
+  const auto size = utf8proc_map(bytes_of(text), std::ssize(text), &folded,
+                                 utf8proc_option_t(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
+  const std::unique_ptr<void, void (*)(void*)> owner(folded, std::free);
+  if (size < 0) throw std::bad_alloc();
+  to.append(reinterpret_cast<const char*>(folded), size);
+}
+
 }  // namespace
 
 std::string_view strip(std::string_view text) {
@@ -42,11 +73,28 @@ std::string_view strip(std::string_view text) {
 std::string fold(std::string_view text) {
   text = strip(text);
   if (std::ranges::all_of(text, is_ascii)) return lower(text);
-  utf8proc_uint8_t* folded = nullptr;
-  const auto size = utf8proc_map(bytes_of(text), std::ssize(text), &folded,
-                                 utf8proc_option_t(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
-  const std::unique_ptr<void, void (*)(void*)> owner(folded, std::free);
-  return size < 0 ? lower(text) : std::string(folded, folded + size);
+  // Most characters fold to themselves, and utf8proc is slow, so it sees the others alone.
+  std::string folded;
+  folded.reserve(text.size());
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character first = first_character(rest);
+    if (first.size == 0) return lower(text);
+    size_t end = first.size;
+    while (end < rest.size() && !is_ascii(rest[end])) {
+      const Character next = first_character(rest.substr(end));
+      if (!next.joins) break;
+      end += next.size;
+    }
+    if (end == 1) {
+      folded += static_cast<char>(rest[0] >= 'A' && rest[0] <= 'Z' ? rest[0] + 32 : rest[0]);
+    } else if (end == first.size && !first.changes) {
+      folded += rest.substr(0, end);
+    } else {
+      append_folded(folded, rest.substr(0, end));
+    }
+    rest.remove_prefix(end);
+  }
+  return folded;
 }
 
 size_t count_words(std::string_view text) {

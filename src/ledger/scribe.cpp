@@ -71,20 +71,33 @@ void Scribe::sync() {
                       : "the ledger's disk does not answer. Records are written when it does.");
 }
 
+Json Scribe::ask(const Json& question, int milliseconds, const std::filesystem::path& folder,
+                 std::string_view treated) {
+  Json reply;
+  if (send(question)) {
+    ++unanswered_;
+    reply = answer(milliseconds);
+  }
+  if (reply.is_null()) {
+    throw Error("{} cannot be {}: {} does not answer.", ledger_file(folder).string(), treated,
+                scribe_name);
+  }
+  if (reply[0] == "failed") throw Error("{}", reply[1].get<std::string>());
+  return reply;
+}
+
+void Scribe::commit(const std::filesystem::path& folder, const Json& tables) {
+  launches_ = 0;  // The caller decides when to give up.
+  ask(Json::array({"commit", folder.native(), tables}), Wire::patience_milliseconds, folder,
+      "written");
+}
+
 std::vector<Json> Scribe::rows(const std::filesystem::path& folder, std::string_view table,
                                const Json& match) {
   std::error_code unknown;
   if (!wire_ && !std::filesystem::exists(ledger_file(folder), unknown) && !unknown) return {};
-  Json reply;
-  if (send(Json::array({"rows", folder.native(), table, match}))) {
-    ++unanswered_;
-    reply = answer(reading_milliseconds);
-  }
-  if (reply.is_null()) {
-    throw Error("{} cannot be read: {} does not answer.", ledger_file(folder).string(),
-                scribe_name);
-  }
-  if (reply[0] == "failed") throw Error("{}", reply[1].get<std::string>());
+  Json reply = ask(Json::array({"rows", folder.native(), table, match}), reading_milliseconds,
+                   folder, "read");
   return std::move(reply[1].get_ref<Json::array_t&>());
 }
 

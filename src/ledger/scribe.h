@@ -33,6 +33,10 @@ class Scribe {
   /// throws: each cause of failure is reported once on stderr.
   void put(const std::filesystem::path& folder, std::string_view table, Json rows);
 
+  /// Stores the rows of `tables`, an object keyed by table, all or none, so that they survive a
+  /// power cut. Throws Error if that is not certain; they may still be stored later.
+  void commit(const std::filesystem::path& folder, const Json& tables);
+
   /// Waits until all that was put is stored, or known to be held up.
   void sync();
 
@@ -54,6 +58,10 @@ class Scribe {
   bool send(const Json& message);
   /// The answer to the last question, or null.
   Json answer(int milliseconds);
+  /// Sends `question`, and gives its answer. Throws Error, which says that the ledger in `folder`
+  /// cannot be `treated`.
+  Json ask(const Json& question, int milliseconds, const std::filesystem::path& folder,
+           std::string_view treated);
   void warn(const std::string& problem);
 
   std::string owner_;

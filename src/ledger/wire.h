@@ -13,6 +13,7 @@ namespace leanwatt::ledger {
 ///     to the scribe                        its answer
 ///     ["put", folder, table, rows]         none
 ///     ["sync"]                             ["done"]
+///     ["commit", folder, {table: rows}]    ["done"] or ["failed", why]
 ///     ["rows", folder, table, match]       ["done", rows] or ["failed", why]
 ///
 /// At any time the scribe may send ["warning", why].

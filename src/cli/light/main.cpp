@@ -35,6 +35,7 @@ int main(int argc, char** argv) {
       {"train", "Train a built-in model on texts or images", model_command},
       {"predict", "Classify texts or images with a trained model", model_command},
       {"simulate", "Replay labelled texts: active learning against random and full", model_command},
+      {"label", "Label texts in the browser, and leave with a classifier", model_command},
       {"embed", "Turn texts into sentence embeddings", model_command}});
   return dispatch(commands, argc, argv);
 }

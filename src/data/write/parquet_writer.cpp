@@ -50,14 +50,11 @@ class ParquetWriter : public TableWriter {
       : file_(file), stream_(checked(arrow::io::FileOutputStream::Open(file_.path().string()))) {
     arrow::FieldVector fields;
     for (const Column& column : columns) {
-      if (column.stored) {
-        fields.push_back(column.stored->WithName(column.name));
-        ++stored_;
-      } else {
-        fields.push_back(arrow::field(column.name, type_of(column.kind)));
-        builders_.push_back(checked(arrow::MakeBuilder(fields.back()->type())));
-        kinds_.push_back(column.kind);
-      }
+      fields.push_back(column.stored ? column.stored->WithName(column.name)
+                                     : arrow::field(column.name, type_of(column.kind)));
+      builders_.push_back(column.stored ? nullptr
+                                        : checked(arrow::MakeBuilder(fields.back()->type())));
+      kinds_.push_back(column.kind);
     }
     schema_ = arrow::schema(std::move(fields));
     writer_ = checked(parquet::arrow::FileWriter::Open(
@@ -74,7 +71,7 @@ class ParquetWriter : public TableWriter {
       first_ = row.index_in_batch;
     }
     for (size_t i = 0; i < builders_.size(); ++i) {
-      check(append(*builders_[i], kinds_[i], row.cells[stored_ + i]));
+      if (builders_[i]) check(append(*builders_[i], kinds_[i], row.cells[i]));
     }
     for (const Cell& cell : row.cells) group_bytes_ += cell.text.size() + sizeof(double);
   }
@@ -95,8 +92,10 @@ class ParquetWriter : public TableWriter {
     if (run_ == 0) return;
     arrow::ArrayVector arrays;
     arrays.reserve(schema_->num_fields());
-    for (int i = 0; i < stored_; ++i) arrays.push_back(batch_->column(i)->Slice(first_, run_));
-    for (const auto& builder : builders_) arrays.push_back(checked(builder->Finish()));
+    for (int i = 0; i < schema_->num_fields(); ++i) {
+      arrays.push_back(builders_[i] ? checked(builders_[i]->Finish())
+                                    : batch_->column(i)->Slice(first_, run_));
+    }
     if (std::exchange(group_is_full_, false)) check(writer_->NewBufferedRowGroup());
     check(writer_->WriteRecordBatch(*arrow::RecordBatch::Make(schema_, run_, std::move(arrays))));
     run_ = 0;
@@ -108,7 +107,7 @@ class ParquetWriter : public TableWriter {
   std::shared_ptr<arrow::io::FileOutputStream> stream_;
   std::shared_ptr<arrow::Schema> schema_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;
-  int stored_ = 0;
+  /// Null for a column that is taken over.
   std::vector<std::unique_ptr<arrow::ArrayBuilder>> builders_;
   std::vector<Kind> kinds_;
   std::shared_ptr<arrow::RecordBatch> batch_;

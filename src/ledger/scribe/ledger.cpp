@@ -84,6 +84,8 @@ struct Ledger::Connection {
   std::map<std::string, SQLite::Statement> inserts;
   std::filesystem::path home;
   int patience;
+  /// Every transaction waits for the disk.
+  bool is_durable = false;
 
   Connection(const std::filesystem::path& folder, int milliseconds)
       : database(ledger_file(folder).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
@@ -205,6 +207,23 @@ void Ledger::put(const std::vector<Put>& puts) {
   } catch (const SQLite::Exception& failure) {
     fail(connection_->database.getFilename(), "written", failure);
   }
+}
+
+void Ledger::commit(const Json& tables) {
+  std::vector<Put> puts;
+  for (const auto& [table, rows] : tables.get_ref<const Json::object_t&>()) {
+    puts.push_back({table, &rows});
+  }
+  try {
+    if (!connection_->is_durable) {
+      // A new ledger's file has not been synced, and its log is of no use without it.
+      connection_->database.exec("PRAGMA synchronous = EXTRA; PRAGMA wal_checkpoint(PASSIVE)");
+      connection_->is_durable = true;
+    }
+  } catch (const SQLite::Exception& failure) {
+    fail(connection_->database.getFilename(), "written", failure);
+  }
+  put(puts);
 }
 
 Json Ledger::rows(std::string_view table, const Json& match) const {

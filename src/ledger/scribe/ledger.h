@@ -36,6 +36,9 @@ class Ledger {
   /// As Scribe::put, all in one transaction.
   void put(const std::vector<Put>& puts);
 
+  /// As Scribe::commit.
+  void commit(const Json& tables);
+
   /// As Scribe::rows.
   [[nodiscard]] Json rows(std::string_view table, const Json& match) const;
 

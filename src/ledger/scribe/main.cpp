@@ -70,8 +70,9 @@ class Desk {
       return warn("the ledger has been locked for too long, and new records are dropped.");
     }
     write();
-    wire_.send(message[0] == "rows" ? read(message[1], message[2], message[3])
-                                    : Json::array({"done"}));
+    wire_.send(message[0] == "rows"     ? read(message[1], message[2], message[3])
+               : message[0] == "commit" ? commit(message[1], message[2])
+                                        : Json::array({"done"}));
   }
 
   Ledger& open(const std::string& folder) {
@@ -106,6 +107,16 @@ class Desk {
       }
       locked_ = false;
       waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(puts));
+    }
+  }
+
+  Json commit(const std::string& folder, const Json& tables) {
+    try {
+      open(folder).commit(tables);
+      return Json::array({"done"});
+    } catch (const std::exception& error) {
+      ledger_.reset();  // A fresh connection sees a disk that has been mended.
+      return Json::array({"failed", error.what()});
     }
   }
 

@@ -31,6 +31,10 @@ CREATE TABLE simulations(name TEXT PRIMARY KEY, run TEXT, definition TEXT);
 CREATE TABLE rounds(
   course TEXT, number INTEGER, labels INTEGER, chosen TEXT, model TEXT, f1 REAL, weighted_f1 REAL,
   train TEXT, query TEXT, evaluation TEXT, ending TEXT, PRIMARY KEY(course, number));
+CREATE TABLE labellings(name TEXT PRIMARY KEY, seed INTEGER, classes TEXT);
+CREATE TABLE labels(
+  labelling TEXT, request TEXT, step INTEGER, time REAL, person TEXT, action TEXT, text TEXT,
+  class TEXT, chosen_by TEXT, PRIMARY KEY(labelling, request));
 )"};
 
 /// Kept in SQLite's user_version.

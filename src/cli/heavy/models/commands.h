@@ -13,6 +13,7 @@ std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> embed_command();
 std::unique_ptr<Command> shard_command();
 std::unique_ptr<Command> simulate_command();
+std::unique_ptr<Command> label_command();
 
 /// Runs `work` as one run of the ledger, and gives the exit status.
 int run_metered(const std::string& name, const std::string& kind, const CommonOptions& common,

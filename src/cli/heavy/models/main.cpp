@@ -30,6 +30,7 @@ int main(int argc, char** argv) {
       Entry{"embed", "Turn texts into sentence embeddings", embed_command},
       Entry{"simulate", "Replay labelled texts: active learning against random and full",
             simulate_command},
+      Entry{"label", "Label texts in the browser, and leave with a classifier", label_command},
       Entry{"plan", "", plan_command, false},
       Entry{"shard", "", shard_command, false},
       Entry{"trial", "", trial_command, false}};

@@ -1,0 +1,76 @@
+#include "jobs/labelling/workbench.h"
+
+#include <ranges>
+
+#include "jobs/modelling/evaluation.h"
+
+namespace leanwatt::jobs::labelling {
+namespace {
+
+std::vector<std::string> bodies(const Corpus& corpus, std::span<const size_t> texts) {
+  std::vector<std::string> all;
+  all.reserve(texts.size());
+  for (const size_t text : texts) all.push_back(corpus[text].text);
+  return all;
+}
+
+}  // namespace
+
+Workbench::Workbench(const Project& project)
+    : corpus_(&project.corpus()),
+      texts_(std::from_range, project.audit().unreserved()),
+      pool_(bodies(*corpus_, texts_)) {
+  items_.reserve(texts_.size());
+  for (size_t item = 0; item < texts_.size(); ++item) items_[texts_[item]] = item;
+}
+
+size_t Workbench::item(size_t text) {
+  const auto [place, is_new] = items_.try_emplace(text, texts_.size());
+  if (is_new) {
+    texts_.push_back(text);
+    pool_.add((*corpus_)[text].text);
+    if (vectors_.contains(text)) pool_.embed(place->second, vectors_[text]);
+  }
+  return place->second;
+}
+
+bool Workbench::embed_some(std::span<const size_t> texts) {
+  constexpr size_t most_bytes = 6000;
+  if (!embeds()) return false;
+  std::vector<size_t> some;
+  size_t bytes = 0;
+  for (const size_t text : texts) {
+    if (vectors_.contains(text)) continue;
+    some.push_back(text);
+    bytes += (*corpus_)[text].text.size() + 20;
+    if (bytes > most_bytes) break;
+  }
+  if (some.empty()) return false;
+  const std::vector<float> all = embedder_->embed(bodies(*corpus_, some));
+  for (const auto [text, row] :
+       std::views::zip(some, all | std::views::chunk(embedder_->dimensions()))) {
+    vectors_[text].assign_range(row);
+    if (has_item(text)) pool_.embed(item(text), row);
+  }
+  return true;
+}
+
+std::vector<int> Workbench::predict(std::span<const active::Example> training, size_t classes,
+                                    std::span<const size_t> texts) {
+  std::vector<active::Example> examples;
+  examples.reserve(training.size());
+  for (const auto& [text, label] : training) examples.push_back({item(text), label});
+  active::Proxy proxy(pool_);
+  proxy.fit(examples, classes);
+  std::vector<float> vectors;
+  for (size_t i = 0; embeds() && i < texts.size(); ++i) vectors.append_range(vectors_.at(texts[i]));
+  const std::vector<float> chances = proxy.predict(bodies(*corpus_, texts), vectors);
+  std::vector<int> predicted;
+  predicted.reserve(texts.size());
+  for (const auto row : chances | std::views::chunk(classes)) {
+    predicted.push_back(static_cast<int>(likeliest(row)));
+  }
+  return predicted;
+}
+
+}  // namespace leanwatt::jobs::labelling

@@ -1,0 +1,1 @@
+leanwatt_tests(labelling leanwatt::stats)

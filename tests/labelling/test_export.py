@@ -1,0 +1,142 @@
+"""Leaving with something."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from tests.command import leanwatt, leanwatt_json
+from tests.labelling.rig import OFFLINE, Person, read_table, sample, write_table
+
+HARD = ["=1+1", "@home now", "-5", "007", 'a "b"; c,\nd', "مرحبا بالعالم"]
+CLASSES = ["a, b; c", "=SUM(A1)"]
+READERS = {
+    "xlsx": lambda file: pd.read_excel(file, dtype=str),
+    "jsonl": lambda file: pd.read_json(file, lines=True, dtype=False),
+    "parquet": pd.read_parquet,
+}
+
+
+def test_formats_are_exact_but_for_formulas_in_csv(serve):
+    truth = {text: CLASSES[i % 2] for i, text in enumerate(HARD)}
+    write_table(truth)
+    server = serve(classes=None)
+    for name in CLASSES:
+        server.call("class", action="add", name=name)
+    Person(server, "=Ana").label(truth, 99)
+    notes = {}
+    for form in ["csv", *READERS]:
+        response = server.post("table", format=form)
+        about = json.loads(response.getheader("Leanwatt-Table"))
+        assert about["name"] == f"texts-labelled.{form}"
+        Path(about["name"]).write_bytes(response.data)
+        notes[form] = about["notes"]
+
+    for form, read in READERS.items():
+        table = read(f"texts-labelled.{form}")
+        assert dict(zip(table.text, table.label, strict=True)) == truth
+        assert notes[form] == []
+        # The table is a starting set that loses nothing (doccano#1821).
+        again = leanwatt_json("label", f"texts-labelled.{form}", *OFFLINE, "--export", "again.csv")
+        assert {one["name"]: one["labels"] for one in again["classes"]} == dict.fromkeys(CLASSES, 3)
+    sheet = openpyxl.load_workbook("texts-labelled.xlsx").active
+    assert {cell.data_type for row in sheet for cell in row} == {"s"}
+
+    assert Path("texts-labelled.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    rows = read_table("texts-labelled.csv")
+    assert [row["text"] for row in rows[:4]] == ["'=1+1", "'@home now", "-5", "007"]
+    assert (rows[1]["label"], rows[1]["labelled_by"]) == ("'=SUM(A1)", "'=Ana")
+    assert "apostrophe before 11 cells" in notes["csv"][0]
+
+
+def test_parquet_keeps_its_types_around_a_completed_label_column(serve):
+    texts = list(sample(6))
+    table = pa.table(
+        {"label": [0, 1, None, None, None, None], "text": texts, "n": pa.array(range(6), "int8")}
+    )
+    pq.write_table(table, "texts.parquet")
+    server = serve(file="texts.parquet", classes=None)
+    Person(server).label(dict.fromkeys(texts, "1"), 3)
+    Path("out.parquet").write_bytes(server.post("table", format="parquet").data)
+    out = pq.read_table("out.parquet")
+    assert out.select(["text", "n"]).equals(table.select(["text", "n"]))
+    assert sorted(out["label"].to_pylist(), key=str) == [0, 1, 1, 1, 1, None]
+
+
+def test_a_file_that_is_sorted_while_open_keeps_its_labels(serve):
+    truth = sample(20)
+    write_table(truth)
+    server = serve()
+    Person(server).label(truth, 99)
+    write_table(["brand new", *sorted(truth)])
+    response = server.post("table", format="csv")
+    Path("out.csv").write_bytes(response.data)
+    assert {row["text"]: row["label"] for row in read_table("out.csv")} == truth | {"brand new": ""}
+    assert "gained 1 row" in response.getheader("Leanwatt-Table")
+
+
+def test_one_command_finishes_and_overwrites_no_table(serve):
+    truth = sample(400)
+    write_table(truth)
+    server = serve(classes=["unused", "food", "travel", "music"])
+    Person(server).label(truth, 150)
+    server.stop()
+    Path("texts-labelled.csv").write_text("mine")
+    result = leanwatt_json("label", "texts.csv", *OFFLINE, "--finish", "--epochs", 12)
+    finished = result["finished"]
+    assert Path("texts-labelled.csv").read_text() == "mine"
+    assert "'unused' has no label to learn from" in finished["notes"][0]
+    assert finished["labels"] + finished["audited"] == 150
+
+    rows = pd.DataFrame(read_table("texts-labelled-2.csv"))
+    assert list(rows)[1:] == [
+        *["label", "label_status", "labelled_by", "chosen_by", "prediction", "confidence"]
+    ]
+    leanwatt("predict", "texts-model", "texts.csv", "--out", "predicted.csv")
+    assert list(rows.prediction) == [row["prediction"] for row in read_table("predicted.csv")]
+    audit = rows[rows.chosen_by == "audit"]
+    f1_score = pytest.importorskip("sklearn.metrics").f1_score
+    expected = f1_score(audit.label, audit.prediction, average="macro")
+    assert finished["f1"]["value"] == pytest.approx(expected)
+
+
+def test_finishing_can_be_cancelled(serve):
+    truth = sample(60)
+    write_table(truth)
+    server = serve("--epochs", 100_000)
+    ana = Person(server)
+    ana.label(truth, 20)
+    server.call("finish", format="csv")
+    server.overview(lambda overview: overview["finishing"]["stage"].startswith("epoch"))
+    assert len(ana.label(truth, 5)) == 5
+    server.call("cancel")
+    assert server.overview(lambda one: not one["finishing"]["running"])["finished"] is None
+    assert sorted(file.name for file in Path().iterdir()) == [".leanwatt", "texts.csv"]
+
+
+def test_the_manuals_commands_run(serve):
+    manual = (Path(__file__).parents[2] / "docs" / "labelling.md").read_text()
+    truth = {text: topic.replace("food", "billing") for text, topic in sample(40).items()}
+    truth = {
+        t: c.replace("travel", "delivery").replace("music", "praise") for t, c in truth.items()
+    }
+    write_table([(text, "web") for text in truth], ["text", "channel"], "feedback.csv")
+    commands = [shlex.split(line, comments=True) for line in re.findall("(?m)^leanwatt .*", manual)]
+    assert len(commands) >= 4
+    for _, command, file, *more in commands:
+        if command != "label":
+            leanwatt(command, file, *more)
+        elif {"--finish", "--export"} & set(more):
+            leanwatt(command, file, *more, *OFFLINE, "--epochs", 1)
+        else:
+            # A test stays on loopback.
+            more = ["127.0.0.2" if word == "0.0.0.0" else word for word in more]
+            server = serve(*more, file=file, classes=None)
+            Person(server).label(truth, 20)
+            server.stop()
