@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from math import nan, sqrt
+from math import sqrt
 from statistics import fmean, stdev
 from typing import Self
 
@@ -45,8 +45,8 @@ class Pick:
 
 def with_error(values: Sequence[float]) -> str:
     """The mean and its standard error."""
-    error = stdev(values) / sqrt(len(values)) if len(values) > 1 else nan
-    return f"{fmean(values):+.2f} ± {error:.2f}"
+    error = f" ± {stdev(values) / sqrt(len(values)):.1f}" if len(values) > 1 else ""
+    return f"{fmean(values):+.1f}{error}"
 
 
 def arm_row(name: str, picks: Sequence[Pick]) -> list[str]:
