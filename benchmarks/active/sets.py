@@ -14,7 +14,7 @@ LEDGER = Path(os.environ.get("LEANWATT_DIR", "build/bench/active"))
 
 # The rows that are sampled of each set, or None for all.
 HEADLINE = {"ag_news": None}
-THRICE = {"claimbuster": None, "claim_detection": None, "imdb": 1500}
+THRICE = {"claimbuster": None, "claim_detection": None, "imdb": 1000}
 ONCE = {
     "cola": 3000,
     "goemotions": 3000,

@@ -18,7 +18,7 @@ std::string energy(const Json& object, const std::string& key) {
 }
 
 std::string score(const Json& arm, const std::string& key) {
-  const std::string mean = fmt::format("{:.4f}", number(arm, key));
+  std::string mean = fmt::format("{:.4f}", number(arm, key));
   if (arm.at(key + "_sd").is_null()) return mean;
   return fmt::format("{} ± {:.4f}", mean, number(arm, key + "_sd"));
 }
