@@ -9,6 +9,7 @@ import json
 import sys
 import time
 import warnings
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,11 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from small_text.initialization import random_initialization_balanced
+from small_text.integrations.transformers.classifiers.classification import (
+    TransformerBasedClassification,
+    TransformerModelArguments,
+)
+from small_text.integrations.transformers.datasets import TransformersDataset
 from transformers import AutoTokenizer
 
 # Its examples start from a sample that the true labels balance, and take 20 texts a round.
@@ -41,15 +47,18 @@ def fine_tune(texts: Any, y: Any, in_pool: Any, labels: int, model: str) -> tupl
     tokenizer = AutoTokenizer.from_pretrained(model)
 
     def dataset(rows: Any) -> Any:
-        return st.TransformersDataset.from_arrays(
+        return TransformersDataset.from_arrays(
             texts[rows], y[rows], tokenizer, np.unique(y), MAX_LENGTH
         )
 
-    arguments = st.TransformerModelArguments(
+    arguments = TransformerModelArguments(
         model, train_batch_size=BATCH, predict_batch_size=32, show_progress_bar=False
     )
     settings = {"num_epochs": EPOCHS, "lr": RATE, "verbosity": 0, "cache_dir": None}
-    factory = st.TransformerBasedClassificationFactory(arguments, y.max() + 1, settings)
+    # Its own factory does no more than this, and would need the libraries of SetFit.
+    factory = SimpleNamespace(
+        new=lambda: TransformerBasedClassification(arguments, int(y.max()) + 1, **settings)
+    )
     classifier = learn(factory, dataset(in_pool), labels, STEP)
     seconds = time.process_time() - start
     return f1_score(y[~in_pool], classifier.predict(dataset(~in_pool)), average="macro"), seconds
