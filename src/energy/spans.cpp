@@ -30,9 +30,11 @@ Spans::Spans() : main_(getpid()) { lanes_[main_].clock = thread_time(main_).valu
 void Spans::open(const std::shared_ptr<Span>& span, std::shared_ptr<Span> within) {
   span->thread = static_cast<pid_t>(syscall(SYS_gettid));
   within = nearest_open(std::move(within));
+  // Such as the meter of a job in C++, which does not know what Python has opened around it.
+  const bool takes_any = !span->scoped && !within;
   const auto latest = std::views::reverse(open_);
   auto parent = std::ranges::find_if(latest, [&](const auto& other) {
-    return other == within || (!other->scoped && other->thread == span->thread);
+    return other == within || ((takes_any || !other->scoped) && other->thread == span->thread);
   });
   if (parent == latest.end() && span->thread != main_) {
     parent = std::ranges::find(latest, main_, &Span::thread);

@@ -17,8 +17,8 @@ struct Span {
   Account account;
   /// Its owner's name for it.
   std::string id;
-  /// Whether only the spans that name it lie within it, as with a coroutine's. Otherwise all that
-  /// its thread opens meanwhile do.
+  /// As a coroutine's: of its thread's later spans, only those that name it, or are unscoped and
+  /// name none, lie within it. Otherwise all do.
   bool scoped = false;
 
   // The rest is kept by Spans.
@@ -36,7 +36,8 @@ class Spans {
   Spans();
 
   /// Opens `span` on the calling thread. Its parent is the latest of `within` and the thread's
-  /// unscoped spans; and failing those, on another thread than the main one, the main one's latest.
+  /// spans that can hold it; failing those, on another thread than the main one, the main one's
+  /// latest.
   void open(const std::shared_ptr<Span>& span, std::shared_ptr<Span> within);
   void close(Span& span);
 

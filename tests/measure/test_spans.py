@@ -18,6 +18,19 @@ def about(seconds):
     return pytest.approx(seconds, abs=0.03)
 
 
+def test_a_span_includes_the_jobs_that_meter_themselves_within_it():
+    def train(trial):
+        burn(0.05)
+        return trial.params["x"]
+
+    learner = lw.ActiveLearner(["one", "two", "three"])
+    with lw.meter("outer") as outer:
+        tuned = lw.tune(train, {"x": lw.Float(0, 1)}, trials=4, verbose=False)
+        learner.run(lambda ids: ids, labels=2)
+    assert outer.cpu_seconds >= tuned.cpu_seconds >= 0.05 * len(tuned.trials)
+    assert [run["parent"] for run in lw.runs()] == [None, outer.id, outer.id]
+
+
 def test_spans_nest_and_overlap():
     with lw.meter("outer", country="fr") as outer:
         burn(0.05)

@@ -36,7 +36,7 @@ class Meter {
     /// What a wrapper runs, for the record.
     std::vector<std::string> command;
     /// For coroutines, which take turns on one thread: it includes only the meters that name it as
-    /// `within`, and those of other threads.
+    /// `within`, unscoped ones that name none, and those of other threads.
     bool scoped = false;
     const Meter* within = nullptr;
     /// For a program that does one job: it also pays for loading the program.
