@@ -52,9 +52,13 @@ if(SKBUILD)
   return()
 endif()
 
-# So that pip and importlib.metadata know of it.
-file(GENERATE OUTPUT METADATA
-  CONTENT "Metadata-Version: 2.1\nName: leanwatt\nVersion: ${PROJECT_VERSION}\n")
+# So that pip and importlib.metadata know of it, and of its extras.
+set(metadata "Metadata-Version: 2.1\nName: leanwatt\nVersion: ${PROJECT_VERSION}\n")
+file(READ pyproject.toml extras)
+string(REGEX MATCH "optional-dependencies]\n(([^\n]+\n)+)" extras "${extras}")
+string(REGEX REPLACE "([a-z]+) = .\"([^\"]+)\"]\n"
+  "Provides-Extra: \\1\nRequires-Dist: \\2; extra == \"\\1\"\n" extras "${CMAKE_MATCH_1}")
+file(WRITE ${PROJECT_BINARY_DIR}/METADATA "${metadata}${extras}")
 install(FILES ${PROJECT_BINARY_DIR}/METADATA
   DESTINATION ${site}/leanwatt-${PROJECT_VERSION}.dist-info COMPONENT runtime)
 

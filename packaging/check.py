@@ -67,6 +67,7 @@ def check_the_package(prefix: Path, leanwatt: Command) -> None:
     assert {"py.typed", "_core.pyi"} <= {file.name for file in package.iterdir()}
     assert leanwatt("--version").split()[1] == lw.__version__
     assert importlib.metadata.version("leanwatt") == lw.__version__
+    assert any(line.startswith("ray") for line in importlib.metadata.requires("leanwatt") or [])
 
 
 def check_the_command(leanwatt: Command) -> None:
