@@ -84,10 +84,11 @@ def test_other_threads_run_while_the_ledger_is_read():
     """)
 
 
-@pytest.mark.parametrize("call", ["lw.runs()", "lw.flush()"])
+@pytest.mark.parametrize("call", ["lw.runs()", "lw.flush()", "learner.query(0)"])
 def test_a_daemon_thread_in_a_long_call_does_not_spoil_the_exit(call):
     python(f"""
         import threading
+        learner = lw.ActiveLearner(["one text", "another"])
         class Slow:
             def __del__(self, sleep=time.sleep):
                 sleep(0.05)
