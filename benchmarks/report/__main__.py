@@ -42,6 +42,7 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 def seconds_to_draw(page: Path) -> float:
     with launch() as browser:
         tab = browser.new_page(viewport={"width": 1400, "height": 900})
+        tab.set_content("<p>A browser that is already open has loaded its fonts.</p>")
 
         def draw() -> None:
             tab.goto(page.as_uri())

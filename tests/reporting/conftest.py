@@ -12,7 +12,7 @@ def open_report(open_page):
     def open_it(*arguments, **options):
         leanwatt("report", *arguments)
         page = open_page("about:blank", **options)
-        page.set_default_timeout(600_000)
+        page.set_default_timeout(120_000)
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         url = Path("report.html").resolve().as_uri()

@@ -87,9 +87,10 @@ def test_a_study_is_reported_while_it_runs_and_once_it_is_killed():
 
 
 def test_totals_count_each_joule_once_and_like_studies_are_compared():
-    with lw.meter("all") as everything:
-        study("a", repeats=2)
-        study("b", algorithm="random")
+    everything = lw.meter("all").start()
+    study("a", repeats=2)
+    study("b", algorithm="random")
+    everything.stop()
     other = study("unlike", space={"x": lw.Float(0, 2)})
     found = report()
     assert found["energy_wh"] == pytest.approx(everything.energy_wh + other.energy_wh)

@@ -14,16 +14,19 @@ function describeDifferences(simulations, traits) {
 
 /** Adds `set`, which is equal where the full arm is, and `setting` with its `marker`. */
 function placeSimulations(simulations) {
-  const setting = describeDifferences(simulations, [
-    (one) => one.recipe,
-    (one) => one.strategy,
-    (one) =>
-      one.recipe === "paper" || simulations.every((other) => other.data === one.data)
-        ? one.step && `step ${one.step}`
-        : "",
-    (one) => one.pool_share < 1 && `pool ${percent(one.pool_share)}`,
-    (one) => one.int8 && "int8",
-  ]);
+  const recipes = distinct(simulations.map((one) => one.recipe));
+  const setting = (one) => {
+    const traits = describeDifferences(
+      simulations.filter((other) => other.recipe === one.recipe),
+      [
+        (other) => other.strategy,
+        (other) => other.step && `step ${other.step}`,
+        (other) => (other.pool_share ?? 1) < 1 && `pool ${percent(other.pool_share)}`,
+        (other) => other.int8 && "int8",
+      ],
+    )(one);
+    return traits && recipes.length > 1 ? `${one.recipe}: ${traits}` : traits || one.recipe;
+  };
   const settings = distinct(simulations.map(setting));
   return simulations
     .toSorted((a, b) => a.pool - b.pool)
@@ -37,7 +40,8 @@ function placeSimulations(simulations) {
       return {
         ...one,
         set: detail ? `${one.data} (${detail})` : one.data,
-        setting: setting(one) || one.recipe,
+        lines: [one.data, ...detail.split(", ").filter(Boolean)],
+        setting: setting(one),
         marker: {
           color: colour(index),
           symbol: SYMBOLS[index % SYMBOLS.length],
@@ -67,8 +71,16 @@ function around(values) {
   return [smallest(values) - margin, largest(values) + margin];
 }
 
-const legendHeight = (simulations) =>
-  18 * Math.max(0, distinct(simulations.map((one) => one.setting)).length - 3);
+/** Many settings or data sets need a whole row, with the legend beside the chart. */
+function roomFor(simulations) {
+  const many = (key) => distinct(simulations.map((one) => one[key])).length;
+  const wide = many("setting") > 2 || many("set") > 4;
+  return {
+    wide,
+    height: Math.max(280, 22 * many("setting")),
+    legend: wide ? { x: 1.02, y: 1 } : LAYOUT.legend,
+  };
+}
 
 function acrossSetsFigure(simulations, title, caption, axisTitle, level, value) {
   return figure(
@@ -86,14 +98,22 @@ function acrossSetsFigure(simulations, title, caption, axisTitle, level, value) 
       return {
         traces,
         layout: {
-          xaxis: namedAxis(sets),
+          xaxis: namedAxis(sets, {
+            ticktext: sets.map((set) =>
+              simulations
+                .find((one) => one.set === set)
+                .lines.map((line) => label(line, 18))
+                .join("<br>"),
+            ),
+          }),
           yaxis: axis(axisTitle, { range }),
           shapes: [rule("y", level)],
           showlegend: true,
+          legend: roomFor(simulations).legend,
         },
       };
     },
-    { height: 250 + legendHeight(simulations) },
+    roomFor(simulations),
   );
 }
 
@@ -131,10 +151,11 @@ function settingsFigure(set, simulations, key, name) {
           yaxis: axis(name, { range }),
           shapes: [corner, rule("x", unit.of(full.co2e_g)), rule("y", full[key])],
           showlegend: true,
+          legend: roomFor(simulations).legend,
         },
       };
     },
-    { height: 290 + legendHeight(simulations) },
+    roomFor(simulations),
   );
 }
 

@@ -16,7 +16,12 @@ const cautions = (notes) =>
   notes.length > 0 &&
   el(
     "ul.cautions",
-    notes.map((note) => el("li", note)),
+    notes.map((note) =>
+      el(
+        "li",
+        note.split(/`([^`]*)`/).map((part, i) => (i % 2 ? el("code", part) : part)),
+      ),
+    ),
   );
 const card = (title, ...children) => el("div.card", el("div.heading", el("h3", title)), children);
 
@@ -34,7 +39,8 @@ const present = (values) => values.filter((value) => value != null);
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
 const sum = (values) => values.reduce((a, b) => a + b, 0);
-const count = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+const GROUPED = new Intl.NumberFormat("en");
+const count = (n, one, many = `${one}s`) => `${GROUPED.format(n)} ${n === 1 ? one : many}`;
 
 /** To `digits` significant digits, and a dash for none. */
 function number(value, digits = 4) {
@@ -42,7 +48,7 @@ function number(value, digits = 4) {
   const size = Math.abs(value);
   if (size >= 1e9 || (size > 0 && size < 1e-4))
     return value.toExponential(digits - 1).replace(/\.?0+e/, "e");
-  if (size >= 1000) return Math.round(value).toLocaleString("en");
+  if (size >= 1000) return GROUPED.format(Math.round(value));
   return String(Number(value.toPrecision(digits)));
 }
 

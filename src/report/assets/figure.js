@@ -52,16 +52,20 @@ const namedAxis = (names, more) =>
 /** The same for a vertical axis, with the first name at the top. */
 const rowAxis = (names, more) => namedAxis(names, { range: [names.length - 0.4, -0.6], ...more });
 
-/** Logarithmic where the values span more than a factor of 30. */
-function costAxis(title, values) {
+/** Logarithmic where the values span more than a factor of `most`. */
+function costAxis(title, values, most = 30) {
   const above = values.filter((value) => value > 0);
   const span = largest(above) / smallest(above);
-  return axis(
-    title,
-    span > 30
-      ? { type: "log", dtick: span > 3000 ? 1 : "D2", minorloglabels: "complete" }
-      : { rangemode: "tozero" },
-  );
+  if (!(span > most)) return axis(title, { rangemode: "tozero" });
+  const tickvals = [];
+  for (
+    let power = Math.floor(Math.log10(smallest(above)));
+    10 ** power < largest(above) * 10;
+    power++
+  ) {
+    tickvals.push(...(span > 500 ? [1] : [1, 3]).map((digit) => digit * 10 ** power));
+  }
+  return axis(title, { type: "log", tickvals, ticktext: tickvals.map((value) => number(value)) });
 }
 
 /** A dashed line across the chart, at `at` on the axis "x" or "y". */

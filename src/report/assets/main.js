@@ -39,7 +39,9 @@ function summaryNodes(report, sections) {
       ),
     findings.length > 0 &&
       card(
-        "Also in this report",
+        findings.length > MOST_FINDINGS
+          ? "Also in this report, among others"
+          : "Also in this report",
         el(
           "ul.findings",
           findings

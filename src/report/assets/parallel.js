@@ -87,6 +87,7 @@ function parallelTraces(study, axes, limits) {
     ...BANDS.map((band) => ({
       ...lines(drawn.filter((trial) => bandOf(trial) === band)),
       name: band.name,
+      opacity: drawn.length > 200 && band.from > 0 ? 0.5 : 1,
       line: { color: band.color, width: band.width },
     })),
     { ...lines(pick), name: "the pick", line: { color: AMBER, width: 3 } },

@@ -100,7 +100,7 @@ function studyBody(study) {
       tile(
         study.metric,
         number(study.best?.value),
-        `${count(study.rows.length, "trial")}${states.length ? ": " : ""}${states.join(", ")}`,
+        states.length ? `trials: ${states.join(", ")}` : "no trials yet",
         study.state !== "done" && tag(study.state),
       ),
       billTiles(study.bill),

@@ -1,6 +1,7 @@
 // The charts of a study.
 
 const MOST_DRIVERS = 10;
+const MOST_TRIAL_DOTS = 2000;
 
 /** A range for scores in which a few early or diverged ones do not flatten the rest. */
 function scoreRange(values, minimize) {
@@ -35,13 +36,17 @@ function progressTrace(points, unit, name, color) {
 function progressFigure(study) {
   return figure(
     "Best score against energy spent",
-    "The top score, had the study stopped there. The tuner's own energy counts too.",
+    "The top score, had the study stopped there. It falls if the leader gets worse.",
     () => {
       const unit = unitFor("energy", study.progress.at(-1)[0]);
       return {
         traces: [progressTrace(study.progress, unit, study.name, GREEN)],
         layout: {
-          xaxis: axis(`${study.bill.source} energy (${unit.name})`, { rangemode: "tozero" }),
+          xaxis: costAxis(
+            `${study.bill.source} energy (${unit.name})`,
+            study.progress.map(([wh]) => unit.of(wh)),
+            300,
+          ),
           yaxis: axis(label(study.metric)),
         },
       };
@@ -49,7 +54,30 @@ function progressFigure(study) {
   );
 }
 
+/** Of more trials than can be told apart, one for each spot of the chart. */
+function visible(trials) {
+  if (trials.length <= MOST_TRIAL_DOTS) return trials;
+  const spots = (values, steps) => {
+    const [low, high] = [smallest(values), largest(values)];
+    return values.map((value) => Math.round(((value - low) / (high - low)) * steps));
+  };
+  const columns = spots(
+    trials.map((trial) => Math.log(trial.reach || trials[0].reach)),
+    150,
+  );
+  const rows = spots(
+    trials.map((trial) => trial.value),
+    75,
+  );
+  const taken = new Set();
+  // The best keep their dots, as outliers may have put them all in one row.
+  return trials.filter(
+    (_, i) => taken.size < taken.add(`${columns[i]} ${rows[i]}`).size || i < MOST_TRIAL_DOTS / 4,
+  );
+}
+
 function paretoFigure(study) {
+  const sooner = study.best.epochs < study.rows[study.best.trial].epochs;
   const range = study.minimize
     ? scoreRange(
         study.ranked.map((trial) => trial.value),
@@ -58,7 +86,7 @@ function paretoFigure(study) {
     : {};
   return figure(
     "Pareto front",
-    `No trial beats one on the front in both score and energy.${range.range ? CUT_OFF : ""}`,
+    `No trial beats one on the front in both score and energy.${sooner ? " The pick is shown where it could have stopped." : ""}${range.range ? CUT_OFF : ""}`,
     () => {
       const unit = unitFor("energy", largest(study.ranked.map((trial) => trial.reach)));
       const points = (trials, more) => ({
@@ -72,7 +100,7 @@ function paretoFigure(study) {
       const { trial, value, epochs, energy_wh: reach } = study.best;
       const crowded = study.ranked.length > 500;
       const traces = [
-        points(study.ranked, {
+        points(visible(study.ranked), {
           name: "trials",
           marker: { color: faded(GREY, crowded ? 0.35 : 0.7), size: crowded ? 3.5 : 6 },
         }),
@@ -159,7 +187,12 @@ function curvesFigure(study) {
 
 function driversFigure(study) {
   const title = "What drives the score, and what the energy";
-  if (!study.drivers) return card(title, el("p.note", "This takes ten trials with a score."));
+  if (!study.drivers)
+    return el(
+      "div.card.wide",
+      el("h3", title),
+      el("p.note", "This takes ten trials with a score."),
+    );
   const { score, energy: cost } = study.drivers;
   const rough = study.ranked.length < 50 ? " With so few trials, it is a rough guide." : "";
   const caption = `The share of the variation in rank that each parameter explains. Energy is that of a whole training, at each trial's pace.${rough}`;
