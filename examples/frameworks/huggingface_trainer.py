@@ -49,6 +49,7 @@ def train(trial: lw.Trial) -> Iterator[float]:
                 num_train_epochs=trial.max_epochs,
                 save_strategy="no",
                 report_to="none",
+                disable_tqdm=True,
                 **trial.params,
             ),
             train_dataset=[example for i, example in enumerate(examples) if i % 5],

@@ -116,7 +116,8 @@ class LeanSearchCV(BaseSearchCV):  # type: ignore[misc]
         candidates = [distributions.params(trial.params) for trial in trials]
         table: dict[str, Any] = {"params": candidates}
         for name in dict.fromkeys(name for candidate in candidates for name in candidate):
-            table[f"param_{name}"] = column = np.ma.masked_all(len(trials), object)
+            column: Any = np.ma.masked_all(len(trials), object)
+            table[f"param_{name}"] = column
             for row, candidate in enumerate(candidates):
                 if name in candidate:
                     column[row] = candidate[name]

@@ -9,8 +9,8 @@ import pytest
 
 import leanwatt as lw
 from benchmarks.ray.cluster import ADDRESS
-from tests.command import leanwatt
-from tests.modelling.samples import reviews
+from tests.command import leanwatt, leanwatt_json
+from tests.modelling.samples import reviews, table
 from tests.ray.studies import history, result, score, script, traces, workers
 from tests.tuning.scripts import wait_until
 
@@ -118,6 +118,14 @@ def test_a_command_that_cannot_start_is_the_users_mistake(ray):
 )
 def test_a_mistake_is_found_before_ray_is_loaded(options, told):
     assert told in leanwatt("tune", "--param", "x=1,2", *options, "--", "true", status=2).stderr
+
+
+def test_a_built_in_model_is_tuned_on_data_that_only_the_driver_has(ray):
+    model = ["--model", "bilstm", "--data", table(), "--max-epochs", 2, "--out", "best"]
+    ray.run("leanwatt", "tune", "--ray", "auto", *model, "--trials", 2, "--json", "result.json")
+    saved = leanwatt_json("predict", "best", "reviews.csv", "--out", "predictions.csv")
+    assert "failed" not in {trial["state"] for trial in result()["trials"]}
+    assert saved["rows"] == 150 and workers()
 
 
 def test_sharded_embeddings_are_those_of_one_machine(ray):

@@ -13,6 +13,15 @@ constexpr int longest_wait_ms = 100;
 
 bool is_idle(const Worker& worker) { return worker.ready && !worker.job; }
 
+/// The idle worker with the fewest paused trials, which will want it later.
+Worker* emptiest(std::map<int, Worker>& workers, const std::map<tune::TrialId, int>& homes) {
+  auto idle = workers | std::views::values | std::views::filter(is_idle);
+  if (idle.empty()) return nullptr;
+  std::map<int, int> paused;
+  for (const auto& [trial, home] : homes) ++paused[home];
+  return &*std::ranges::min_element(idle, {}, [&](const Worker& one) { return paused[one.id]; });
+}
+
 Json worker_setup(const RemoteExecutor::Setup& setup) {
   Json json{{"command", setup.command},
             {"stepwise", setup.command.is_null()},
@@ -71,7 +80,6 @@ void RemoteExecutor::place() {
     hand_over(assignment, *home);
     return true;
   });
-  auto idle = crew_.workers() | std::views::values | std::views::filter(is_idle);
   std::erase_if(waiting_, [&](const Assignment& assignment) {
     const tune::TrialId trial = assignment.job.trial;
     Worker* home = home_of(trial);
@@ -80,11 +88,8 @@ void RemoteExecutor::place() {
       return true;
     }
     if (home != nullptr && (suspect_.contains(trial) || !can_restart(trial))) return false;
-    // The one with the fewest paused trials, which will want it later.
-    const auto worker = std::ranges::min_element(idle, {}, [&](const Worker& candidate) {
-      return std::ranges::count(homes_ | std::views::values, candidate.id);
-    });
-    if (worker == idle.end() || !is_idle(*worker)) return false;
+    Worker* worker = emptiest(crew_.workers(), homes_);
+    if (worker == nullptr) return false;
     if (home != nullptr) evict(trial, *home, false);
     hand_over(assignment, *worker);
     return true;
