@@ -128,7 +128,8 @@ void Crew::handle_reply(Worker& worker, const Json& reply) {
   worker.crowded = reply.at("crowded") && worker.muted.empty();
   cannot_pause_ |= reply.at("pausing") == tune::Pausing::never;
   for (const auto& [name, value] : reply.at("habits").items()) {
-    if (value != false && value != "") habits[name] = value;
+    if (value == true || (value.is_string() && !value.get<std::string>().empty()))
+      habits[name] = value;
   }
   const std::set<tune::TrialId> muted = std::exchange(worker.muted, {});
   for (const Json& item : reply["items"]) {

@@ -54,7 +54,7 @@ class Crew {
   /// that time. Throws once the cluster is of no more use.
   void listen(int milliseconds);
   /// Calls this worker alone until neither end has more to say.
-  void settle(int worker);
+  void settle(int id);
   /// Collects the last bills, and ends the workers. It does not wait for a call that may last an
   /// epoch, if `calls_are_long`.
   void dismiss(bool calls_are_long);
@@ -73,7 +73,7 @@ class Crew {
   bool receive(int milliseconds);
   void handle(const Json& message);
   void handle_reply(Worker& worker, const Json& reply);
-  void replace(int worker);
+  void replace(int id);
 
   Cluster cluster_;
   Json setup_;
