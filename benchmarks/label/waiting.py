@@ -73,7 +73,7 @@ def idle_percent(server: Server) -> tuple[float, float]:
     pid = server.process.pid
     ours, pages = [psutil.Process(pid)], []
     for process in psutil.process_iter(["name", "cmdline"]):
-        if process.info["name"] == "leanwatt-scribe" and f":{pid}:" in process.info["cmdline"][-1]:
+        if process.info["name"] == "leanwatt-scribe" and f":{pid}:" in str(process.info["cmdline"]):
             ours.append(process)
     for process in psutil.Process().children(recursive=True):
         if "--type=renderer" in " ".join(process.cmdline()):

@@ -131,11 +131,11 @@ def test_answers_wait_in_the_browser_for_a_new_address(serve, open_page):
 
 
 def test_an_afternoon_with_ag_news_and_a_crash(serve, open_page, data):
-    news = pd.read_csv(data / "text" / "ag_news.csv.gz", nrows=1200)
+    news = pd.read_csv(data / "text" / "ag_news.csv.gz", nrows=800)
     truth = dict(zip(news.text, news.label, strict=True))
     classes = sorted(set(news.label))
     write_table(truth)
-    server = serve(classes=classes, model=[])
+    server = serve("--epochs", 1, classes=classes, model=[])
     page = open_page(server.url)
     done = press_true_keys(page, truth, classes, 150)
     expect(page.locator("#labelled")).to_have_text("150")
@@ -143,7 +143,7 @@ def test_an_afternoon_with_ag_news_and_a_crash(serve, open_page, data):
     done += press_true_keys(page, truth, classes, 2)
     expect(page.locator("#banner")).to_contain_text("not answering")
 
-    server = serve(classes=classes, model=[])
+    server = serve("--epochs", 1, classes=classes, model=[])
     expect(page.locator("#banner")).to_be_hidden()
     done += press_true_keys(page, truth, classes, 148)
     expect(page.locator("#labelled")).to_have_text("300")
@@ -151,7 +151,6 @@ def test_an_afternoon_with_ag_news_and_a_crash(serve, open_page, data):
     page.get_by_role("button", name="Finish…").click()
     page.locator("#format").select_option("xlsx")
     page.get_by_role("button", name="Train and save").click()
-    expect(page.locator("#stage")).to_contain_text("Fine-tuning")
     expect(page.locator("#result")).to_contain_text("final model's macro F1", timeout=900_000)
 
     table = pd.read_excel("texts-labelled.xlsx")

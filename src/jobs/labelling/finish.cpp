@@ -97,8 +97,11 @@ Finished finish(const Project& project, const Labels& labels, const std::filesys
   check_export(project, table);
 
   models::Recipe recipe = options.recipe;
-  // A head that is fitted first leaves little for more epochs to do.
-  if (lesson.fits_head_first) recipe.epochs = recipe.epochs.value_or(3);
+  if (lesson.fits_head_first && !recipe.epochs) {
+    // A head that is fitted first leaves little for more than about 300 steps to do.
+    constexpr size_t texts_to_see = 4800;
+    recipe.epochs = static_cast<int>(std::clamp<size_t>(texts_to_see / finished.labels, 3, 5));
+  }
   Meter meter("train " + project.name(), "train", options.meter);
   if (train(lesson, recipe, finished.model, meter, watcher).collapsed) {
     finished.notes.emplace_back("The model does no better than guessing. It needs more labels.");

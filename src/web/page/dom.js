@@ -28,6 +28,16 @@ const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").to
 const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
+const lastShown = new Map();
+
+/** Calls `show` unless it last showed the same `facts`. A page that does not change is not painted. */
+function ifChanged(show, facts) {
+  const state = JSON.stringify(facts);
+  if (lastShown.get(show) === state) return;
+  lastShown.set(show, state);
+  show(facts);
+}
+
 /** The browser's storage, which users may have switched off or filled. */
 function stored(kind, use) {
   try {

@@ -69,6 +69,6 @@ async function watch(show) {
     showBanner();
     if (failures.watch?.status === 403) return;
     if (!failures.watch) show();
-    await pause(failures.watch ? 2000 : 250);
+    await pause(failures.watch ? 2000 : 500);
   }
 }

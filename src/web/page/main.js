@@ -12,7 +12,10 @@ function showView(view) {
   else openList();
 }
 
-let classesShown = "";
+function showClassNames() {
+  showChoices();
+  if (app.view !== "queue") openList();
+}
 
 function showOverview() {
   const { classes, disputed } = app.overview;
@@ -21,12 +24,7 @@ function showOverview() {
   $("#disputed").textContent = figure(disputed);
   $("#disputed").hidden = disputed === 0;
   $("[data-view=disagreements]").hidden = disputed === 0 && app.hello.overlap === 0 && app.view !== "disagreements";
-  const names = JSON.stringify(classes.map(({ name }) => name));
-  if (names !== classesShown) {
-    classesShown = names;
-    showChoices();
-    if (app.view !== "queue") openList();
-  }
+  ifChanged(showClassNames, classes.map(({ name }) => name));
   // Another person's label may be a text for this one.
   if (app.person && hand.length === 0) sync();
 }

@@ -51,6 +51,7 @@ function sync() {
 
 async function deliver() {
   do {
+    await pause(25); // The next text is painted first.
     const answers = outbox.slice(0, 200);
     try {
       const held = hand.map((card) => card.id);

@@ -12,33 +12,32 @@ function showFigures({ labelled, texts, total }) {
   $("#carbon").title = `Grid: ${total.grid}`;
 }
 
-function adviceText({ advice, classes }) {
-  if (advice !== "unjudged") {
-    return [
-      {
-        early: "",
-        helping: "Keep going: more labels still change the model.",
-        enough: "More labels have stopped helping the quick model. This is a good time to finish.",
-        done: "Every text has been answered. Time to finish.",
-      }[advice],
-    ];
-  }
-  const unjudged = classes.filter(({ recall }) => !recall);
-  const others = unjudged.length - 1;
-  const unseen = classes.find(({ labels }) => labels < 3);
-  return [
-    "Keep going: the audit has too few texts to judge ",
-    named(unjudged[0].name),
-    others > 0 ? ` and ${figure(others)} more.` : ".",
-    ...(unseen ? [" Search can find examples of ", named(unseen.name), "."] : []),
-  ];
+/** The classes that the audit cannot judge, and one that has hardly a label. */
+const doubts = (classes) => ({
+  unjudged: classes.filter(({ recall }) => !recall).map(({ name }) => name),
+  unseen: classes.find(({ labels }) => labels < 3)?.name,
+});
+
+function showAdvice({ advice, unjudged, unseen }) {
+  const parts = {
+    early: [],
+    unjudged: [
+      "Keep going: the audit has too few texts to judge ",
+      named(unjudged[0]),
+      unjudged.length > 1 ? ` and ${figure(unjudged.length - 1)} more.` : ".",
+      ...(unseen ? [" Search can find examples of ", named(unseen), "."] : []),
+    ],
+    helping: ["Keep going: more labels still change the model."],
+    enough: ["More labels have stopped helping the quick model. This is a good time to finish."],
+    done: ["Every text has been answered. Time to finish."],
+  }[advice];
+  $("#advice").className = advice;
+  $("#advice").replaceChildren(...parts);
 }
 
 function showEstimate(overview) {
   const { curve, audited, embeds } = overview.quick_model;
   const last = curve.at(-1);
-  $("#advice").className = overview.advice;
-  $("#advice").replaceChildren(...adviceText(overview).filter(Boolean));
   if (last) {
     const { value, low, high } = last.f1;
     $("#f1").replaceChildren(el("strong", {}, score(value)), `95%: ${score(low)}–${score(high)}`);
@@ -48,7 +47,7 @@ function showEstimate(overview) {
       `${counted(audited, "random audit text")}. The final model gets its own estimate.`;
     return;
   }
-  const needed = Math.max(overview.audit_needed, 5 * overview.classes.length);
+  const needed = Math.max(overview.audit_needed, 5 * overview.offered);
   const isPossible = overview.audit_limit >= overview.audit_needed;
   const bar = el("progress", { max: needed, value: overview.audited, ariaLabel: "Audit texts" });
   $("#f1").textContent = isPossible ? "not yet" : "none";
@@ -65,7 +64,7 @@ function estimateCell(estimate, format, unit, otherwise) {
   return el("td", {}, format(value) + unit, range);
 }
 
-function showClassTable({ classes }) {
+function showClassTable(classes) {
   const rows = classes.map((one) =>
     el(
       "tr",
@@ -79,7 +78,7 @@ function showClassTable({ classes }) {
   $("#class-table tbody").replaceChildren(...rows);
 }
 
-function showAgreement({ agreement: { texts, alpha } }) {
+function showAgreement({ texts, alpha }) {
   $("#agreement").hidden = texts === 0 && app.hello.overlap === 0;
   $("#alpha").textContent = alpha === null ? "–" : `α ${score(alpha)}`;
   $("#alpha-about").textContent =
@@ -88,9 +87,7 @@ function showAgreement({ agreement: { texts, alpha } }) {
       : `Krippendorff's alpha, on ${counted(texts, "text")} that two people labelled unseen by each other.`;
 }
 
-let troublesShown = 0;
-
-function showNotes({ troubles }) {
+function showNotes(troubles) {
   const notes = [
     ...troubles.map((note) => el("li", { className: "trouble" }, note)),
     ...app.hello.notes.map((note) => el("li", {}, note)),
@@ -98,10 +95,16 @@ function showNotes({ troubles }) {
   $("#notes").hidden = notes.length === 0;
   $("#notes summary").textContent = counted(notes.length, "note");
   $("#notes ul").replaceChildren(...notes);
-  if (troubles.length > troublesShown) $("#notes").open = true;
-  troublesShown = troubles.length;
+  $("#notes").open = troubles.length > 0;
 }
 
 function showPanel(overview) {
-  for (const show of [showFigures, showEstimate, showClassTable, showAgreement, showNotes]) show(overview);
+  const { classes, agreement, troubles, quick_model, advice, audit_needed, audit_limit } = overview;
+  const audited = quick_model.curve.length > 0 ? null : overview.audited;
+  showFigures(overview);
+  ifChanged(showEstimate, { quick_model, audited, audit_needed, audit_limit, offered: classes.length });
+  ifChanged(showAdvice, { advice, ...doubts(classes) });
+  ifChanged(showClassTable, classes);
+  ifChanged(showAgreement, agreement);
+  ifChanged(showNotes, troubles);
 }

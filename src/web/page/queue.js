@@ -24,19 +24,20 @@ function aboutCard({ rows, cut }) {
 }
 
 function showCard() {
+  const isSpent = !hand[0] && isDealt && outbox.length === 0;
+  ifChanged(paintCard, { id: hand[0]?.id, isSpent, showsContext });
+}
+
+function paintCard({ isSpent }) {
   const card = hand[0];
   $("#no-text").hidden = Boolean(card);
-  $("#no-text").textContent =
-    isDealt && outbox.length === 0 ? "No texts are left for you. Finish when you are ready." : "Waiting for leanwatt…";
+  $("#no-text").textContent = isSpent ? "No texts are left for you. Finish when you are ready." : "Waiting for leanwatt…";
   $("#skip").disabled = !card;
-  if ($("#text").dataset.id !== (card?.id ?? "")) {
-    $("#text").dataset.id = card?.id ?? "";
-    $("#text").textContent = card?.text ?? "";
-    $("#text").hidden = !card;
-    $("#text").className = card?.text.length > 400 ? "long" : "";
-    $("#about-text").textContent = card ? aboutCard(card) : "";
-    $("#reading").scrollTop = 0;
-  }
+  $("#reading").scrollTop = 0;
+  $("#text").textContent = card?.text ?? "";
+  $("#text").hidden = !card;
+  $("#text").className = card?.text.length > 400 ? "long" : "";
+  $("#about-text").textContent = card ? aboutCard(card) : "";
   const cells = (showsContext && card ? card.context : []).map((value, i) =>
     el("div", {}, el("dt", {}, named(app.hello.context[i])), el("dd", {}, named(value || "–"))),
   );
