@@ -20,7 +20,8 @@ def about(seconds):
 
 def test_a_span_includes_the_jobs_that_meter_themselves_within_it():
     def train(trial):
-        burn(0.05)
+        with lw.meter("trial"):
+            burn(0.05)
         return trial.params["x"]
 
     learner = lw.ActiveLearner(["one", "two", "three"])
@@ -28,7 +29,9 @@ def test_a_span_includes_the_jobs_that_meter_themselves_within_it():
         tuned = lw.tune(train, {"x": lw.Float(0, 1)}, trials=4, verbose=False)
         learner.run(lambda ids: ids, labels=2)
     assert outer.cpu_seconds >= tuned.cpu_seconds >= 0.05 * len(tuned.trials)
-    assert [run["parent"] for run in lw.runs()] == [None, outer.id, outer.id]
+    _, study, *trials, labelling = lw.runs()
+    assert study["parent"] == labelling["parent"] == outer.id
+    assert {trial["parent"] for trial in trials} == {study["id"]}
 
 
 def test_spans_nest_and_overlap():
