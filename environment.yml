@@ -52,6 +52,7 @@ dependencies:
   - mypy=1.20
   - playwright-python=1.58
   - pytest=9
+  - pytest-xdist=3
   - ruff=0.16
   # what tests and benchmarks compare against
   - accelerate=1.13
