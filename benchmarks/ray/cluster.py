@@ -54,8 +54,10 @@ class Cluster:
         """Starts a command inside, as a process group of its own."""
         variables = {name: value for name, value in os.environ.items() if name[:4] != "RAY_"}
         variables |= SETTINGS | {"HOME": str(self.home), "RAY_TMPDIR": str(self.home)}
+        # A shell has its background jobs ignore Ctrl-C, and their children inherit that.
+        place = ["--default-signal=INT", f"--chdir={folder or Path.cwd()}"]
         return subprocess.Popen(
-            [*self.enter, "env", f"--chdir={folder or Path.cwd()}", *map(str, command)],
+            [*self.enter, "env", *place, *map(str, command)],
             **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | options,
             env=variables,
             text=True,
