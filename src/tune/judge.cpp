@@ -13,6 +13,12 @@ bool failed(const History& history, TrialId trial) {
   return history.trial(trial).state == Trial::State::failed || history.trial(trial).reports.empty();
 }
 
+/// The energy at a report, or where trials differ in their epochs, that of the whole at this pace.
+double energy_at(const History& history, const Trial& trial, const Report& report) {
+  if (!history.space().epochs_parameter()) return report.energy.value;
+  return report.energy.value / report.epoch * history.last_epoch(trial.config);
+}
+
 }  // namespace
 
 bool Judge::ready(const History& history, TrialId trial) const {
@@ -34,7 +40,8 @@ double Judge::rank(const History& history, TrialId trial) {
   note(history, trial);
   const bool learnt_nothing =
       merit < std::lerp(worst_, best_, 0.25) && merit < best_ - 0.25 * std::abs(best_);
-  return history.trial(trial).reports[index].energy.value + (learnt_nothing ? handicap : 0);
+  const Trial& ranked = history.trial(trial);
+  return energy_at(history, ranked, ranked.reports[index]) + (learnt_nothing ? handicap : 0);
 }
 
 }  // namespace leanwatt::tune

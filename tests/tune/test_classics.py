@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 import leanwatt as lw
-from tests.tune.rig import SPACE, run
+from tests.tune.rig import SPACE, drive, run
 
 LINE = {"x": lw.Float(0, 1)}
 
@@ -125,3 +125,17 @@ def test_a_grid_tries_every_combination_in_full():
     study, _ = line({**LINE, "k": lw.Choice(["a", "b"])}, algorithm="grid")
     expected = [{"x": x, "k": k} for x in (0, 0.25, 0.5, 0.75, 1) for k in "ab"]
     assert [(t.params, t.epochs) for t in study.trials] == [(params, 9) for params in expected]
+
+
+@pytest.mark.parametrize("algorithm", ["asha", "hyperband", "bohb", "pbt"])
+def test_green_counts_the_epochs_that_a_trial_is_set_to_take(algorithm):
+    def spent(goal):
+        space = {"epochs": lw.Choice([4, 12, 36]), "x": lw.Float(0, 1)}
+        options = {"algorithm": algorithm, "goal": goal, "trials": 30}
+        studies = [lw.Study(space, seed=seed, **options) for seed in range(4)]
+        for study in studies:
+            # The longest training has the cheapest epochs, by a little.
+            drive(study, lambda p, _: 0.8 + p["x"] / 10, lambda p: 1 - p["epochs"] / 1000)
+        return sum(study.joules for study in studies)
+
+    assert spent("green") < spent("red")
