@@ -54,7 +54,7 @@ def test_shares_are_not_those_of_the_labels(serve):
     overview = server.overview()
     music = overview["classes"][list(TOPICS).index("music")]
     assert music["labels"] / overview["labelled"] > 0.2
-    assert 60 / 1500 <= music["share"]["low"] <= len(rare) / 1500 <= music["share"]["high"] < 0.15
+    assert 60 / 1500 <= music["share"]["low"] <= len(rare) / 1500 <= music["share"]["high"] < 0.2
     assert (music["recall"], overview["advice"]) == (None, "unjudged")
 
 

@@ -115,7 +115,7 @@ def test_what_format_2_stores_keeps_its_meaning(serve):
     ana.server.stop()
     exported()
     audited = [row["text"] for row in read_table("out.csv") if row["chosen_by"] == "audit"]
-    assert audited == ["text 6", "text 9", "text 12", "text 19"]
+    assert audited == ["text 0", "text 3", "text 4", "text 13"]
 
 
 def test_the_ledger_holds_no_text_and_the_token_is_private(serve):

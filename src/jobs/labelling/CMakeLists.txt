@@ -1,3 +1,3 @@
 leanwatt_library(labelling
   PUBLIC leanwatt::modelling leanwatt::active leanwatt::ledger
-  PRIVATE leanwatt::encoder leanwatt::hub)
+  PRIVATE leanwatt::encoder leanwatt::hub leanwatt::process)

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "data/unicode.h"
@@ -32,13 +33,7 @@ std::string plain(std::string_view text) {
 
 }  // namespace
 
-uint64_t hash_bytes(std::string_view bytes) {
-  uint64_t state = 0xcbf29ce484222325;
-  for (const unsigned char c : bytes) state = (state ^ c) * 0x100000001b3;
-  return state;
-}
-
-uint64_t text_id(std::string_view text) { return hash_bytes(plain(text)); }
+uint64_t text_id(std::string_view text) { return digest(plain(text)); }
 
 std::string format_id(uint64_t id) { return fmt::format("{:016x}", id); }
 
@@ -73,7 +68,7 @@ void Corpus::read(const data::Dataset& dataset, std::span<const size_t> context,
     if (text.empty()) continue;
     ++rows_;
     std::string searchable = plain(text);
-    const auto [place, is_new] = by_id_.try_emplace(hash_bytes(searchable), texts_.size());
+    const auto [place, is_new] = by_id_.try_emplace(digest(searchable), texts_.size());
     if (is_new) {
       searchable_.push_back(std::move(searchable));
       Text& added = texts_.emplace_back(std::move(text), place->first);

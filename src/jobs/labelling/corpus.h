@@ -8,9 +8,6 @@
 
 namespace leanwatt::jobs::labelling {
 
-/// FNV-1a.
-uint64_t hash_bytes(std::string_view bytes);
-
 /// Equal for texts that differ at most in letter case, spacing and how accents are stored. Labels
 /// are stored under it, so it must never change.
 uint64_t text_id(std::string_view text);

@@ -1,29 +1,24 @@
 #include "jobs/tuning/stored_study.h"
 
-#include <fcntl.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <random>
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/json_dump.h"
 #include "jobs/measure/records.h"
 #include "jobs/tuning/journal.h"
 #include "jobs/tuning/pattern.h"
+#include "process/file_lock.h"
 
 namespace leanwatt::jobs {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string checksum(std::string_view text) {
-  boost::crc_32_type crc;
-  crc.process_bytes(text.data(), text.size());
-  return fmt::format("{:08x}", crc.checksum());
-}
+std::string checksum(std::string_view text) { return fmt::format("{:08x}", digest(text) >> 32U); }
 
 /// A name may hold anything; its folder stays below `studies`, and is no other name's.
 fs::path folder_of(const std::string& name, const MeterSettings& settings) {
@@ -32,21 +27,10 @@ fs::path folder_of(const std::string& name, const MeterSettings& settings) {
 }
 
 process::Descriptor lock_study(const std::string& name, const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  process::Descriptor lock(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (lock.get() < 0) {
-    throw UsageError(
-        "{} cannot be written, and the study keeps its trials there. Choose another --dir.",
-        folder.string());
-  }
-  if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw UsageError(
-        "the study '{}' is already running in another process. Wait for it, or give another "
-        "--name.",
-        name);
-  }
-  return lock;
+  if (auto lock = process::try_lock(folder / "lock", 0666)) return *std::move(lock);
+  throw UsageError(
+      "the study '{}' is already running in another process. Wait for it, or give another --name.",
+      name);
 }
 
 void list_differences(const std::string& what, const Json& was, const Json& is,

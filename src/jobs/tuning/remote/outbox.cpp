@@ -1,9 +1,9 @@
 #include "jobs/tuning/remote/outbox.h"
 
 #include <algorithm>
-#include <boost/crc.hpp>
 #include <fstream>
 
+#include "core/digest.h"
 #include "core/error.h"
 
 namespace leanwatt::jobs {
@@ -37,9 +37,9 @@ std::string fingerprint(const fs::path& path) {
   if (fs::is_directory(path, unreachable)) return "folder";
   if (!fs::is_regular_file(path, unreachable)) return "";
   const Json start = read_bytes(path, 0, largest_message);
-  boost::crc_32_type crc;
-  crc.process_bytes(start.get_binary().data(), start.get_binary().size());
-  return fmt::format("{}:{}", fs::file_size(path), crc.checksum());
+  const auto& bytes = start.get_binary();
+  return fmt::format("{}:{}", fs::file_size(path),
+                     digest({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
 }
 
 void Outbox::add_files(const Json& label, const fs::path& root, const fs::path& path) {
