@@ -1,5 +1,7 @@
 #include "energy/intensity_file.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
@@ -7,69 +9,38 @@
 #include <ctime>
 #include <optional>
 
+#include "core/csv.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "energy/kernel_files.h"
 
 namespace leanwatt::energy {
 namespace {
 
-constexpr size_t most_bytes = 200'000'000;
+constexpr size_t most_megabytes = 200;
 constexpr size_t lines_before_header = 50;
 
-using Cells = std::vector<std::string_view>;
-
-/// Without their quotes and outer spaces. Cells that hold quotes themselves are not needed.
-Cells cells_of(std::string_view line, char separator) {
-  Cells cells;
-  bool quoted = false;
-  size_t start = 0;
-  for (size_t at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') quoted = !quoted;
-    if (at < line.size() && (quoted || line[at] != separator)) continue;
-    std::string_view cell = trim(line.substr(start, at - start));
-    if (cell.size() > 1 && cell.starts_with('"')) cell = trim(cell.substr(1, cell.size() - 2));
-    cells.push_back(cell);
-    start = at + 1;
-  }
-  return cells;
-}
-
-/// Makes each row one line. False if a quoted cell never ends.
-bool join_quoted_lines(std::string& text) {
-  bool quoted = false;
-  char before = '\n';
-  for (char& c : text) {
-    if (c == '"') quoted = !quoted && std::string_view("\n,;\t|\"").contains(before);
-    before = c;
-    if (quoted && c == '\n') c = ' ';
-  }
-  return !quoted;
-}
-
 struct Header {
+  /// Of the rows below it.
+  CsvReader body;
   char separator = ',';
+  size_t line = 0;
   size_t time = 0;
   size_t intensity = 0;
   bool direct = false;
 };
 
-std::optional<Header> read_header(std::string_view line) {
-  const std::string text = lower(line);
-  for (const char separator : {',', ';', '\t', '|'}) {
-    const Cells names = cells_of(text, separator);
-    const auto column = [&](auto accepts) -> size_t {
-      return std::ranges::find_if(names, accepts) - names.begin();
-    };
-    size_t time = column([](auto name) { return name.contains("time"); });
-    if (time == names.size()) time = column([](auto name) { return name.contains("date"); });
-    const size_t any = column([](auto name) { return name.contains("intensity"); });
-    const size_t whole =
-        column([](auto name) { return name.contains("intensity") && !name.contains("direct"); });
-    if (std::max(time, any) == names.size() || time == any) continue;
-    return Header{separator, time, whole < names.size() ? whole : any, whole == names.size()};
-  }
-  return std::nullopt;
+std::optional<Header> read_header(const CsvRow& row, const CsvReader& body, char separator) {
+  const size_t none = row.cells.size();
+  const auto column = [&](auto accepts) -> size_t {
+    return std::ranges::find_if(row.cells, accepts, lower) - row.cells.begin();
+  };
+  size_t time = column([](const auto& name) { return name.contains("time"); });
+  if (time == none) time = column([](const auto& name) { return name.contains("date"); });
+  const size_t any = column([](const auto& name) { return name.contains("intensity"); });
+  const size_t whole = column(
+      [](const auto& name) { return name.contains("intensity") && !name.contains("direct"); });
+  if (std::max(time, any) == none || time == any) return std::nullopt;
+  return Header{body, separator, row.line, time, whole < none ? whole : any, whole == none};
 }
 
 /// Year first, as in ISO 8601: "2024-01-31 13:00:00", "2024-01-31T13:00:00.000Z", "...+01:00".
@@ -92,9 +63,23 @@ std::optional<Seconds> parse_time(std::string_view cell) {
   return Seconds{static_cast<double>(timegm(&parts) - offset)};
 }
 
+/// The last row above the first time that reads as a header: a title may name the same things.
+std::optional<Header> find_header(std::string_view text) {
+  std::optional<Header> last;
+  for (const char separator : csv_separators) {
+    CsvReader reader(text, separator);
+    for (auto row = reader.next(); row && row->line <= lines_before_header; row = reader.next()) {
+      if (last && last->time < row->cells.size() && parse_time(row->cells[last->time])) break;
+      const auto found = read_header(*row, reader, separator);
+      if (found && (!last || found->line > last->line)) last = found;
+    }
+  }
+  return last;
+}
+
 /// Empty for a row with no figure.
-std::optional<IntensitySeries::Point> read_point(std::string_view line, const Header& header) {
-  Cells cells = cells_of(line, header.separator);
+std::optional<IntensitySeries::Point> read_point(std::vector<std::string> cells,
+                                                 const Header& header) {
   cells.resize(std::max({cells.size(), header.time + 1, header.intensity + 1}));
   std::string figure = lower(cells[header.intensity]);
   for (const char* missing : {"", "-", "na", "n/a", "nan", "null", "none"}) {
@@ -133,40 +118,28 @@ void put_in_order(IntensitySeries& series, const std::string& path) {
 }  // namespace
 
 IntensitySeries read_intensity_file(const std::string& path) {
-  std::optional<std::string> text = read_text(path, most_bytes);
-  if (!text) {
+  if (access(path.c_str(), R_OK) != 0) {
     throw UsageError("the intensity '{}' is neither a number of g/kWh nor a file to read: {}.",
                      path, std::strerror(errno));
   }
-  if (text->size() >= most_bytes) throw UsageError("{} is over 200 MB. Keep fewer rows.", path);
-  if (text->contains('\0')) throw UsageError("{} is not UTF-8 text. Save it as CSV UTF-8.", path);
-  if (text->starts_with("\ufeff")) text->erase(0, 3);
-  if (!text->contains('\n')) std::ranges::replace(*text, '\r', '\n');
-  if (!join_quoted_lines(*text)) throw UsageError("{} has a quote that is never closed.", path);
-  IntensitySeries series;
-  std::optional<Header> header;
-  size_t number = 0;
-  for (const std::string_view line : split(*text, '\n')) {
-    ++number;
-    // The last of the lines that read as a header is it: a title may name the same things.
-    if (series.points.empty() && number <= lines_before_header) {
-      if (const auto found = read_header(line)) {
-        header = found;
-        continue;
-      }
-    }
-    if (!header || line.starts_with('#')) continue;
-    try {
-      if (const auto point = read_point(line, *header)) series.points.push_back(*point);
-    } catch (const UsageError& error) {
-      if (!read_header(line)) throw UsageError("{}, line {}: {}", path, number, error.what());
-    }
-  }
+  const std::string text = read_csv_text(path, most_megabytes);
+  std::optional<Header> header = find_header(text);
   if (!header) {
     throw UsageError(
         "{} has no header with a time and an intensity, such as Electricity Maps' 'Datetime (UTC)' "
         "and 'Carbon intensity gCO2eq/kWh (Life cycle)'.",
         path);
+  }
+  IntensitySeries series;
+  while (const auto row = header->body.next()) {
+    if (row->cells[0].starts_with('#')) continue;
+    try {
+      if (const auto point = read_point(row->cells, *header)) series.points.push_back(*point);
+    } catch (const UsageError& error) {
+      // The header stands again where two files were joined.
+      if (read_header(*row, header->body, header->separator)) continue;
+      throw UsageError("{}, line {}: {}", path, row->line, error.what());
+    }
   }
   if (series.points.empty()) throw UsageError("{} has no row with an intensity.", path);
   series.direct = header->direct;

@@ -144,6 +144,8 @@ TEST_F(Grids, AFileIsIntegratedOverTheRunHoweverItWasSaved) {
            "2024-01-01 01:00:00,\"Korea, \nRepublic of\",Korea,KR,2,500,\"a, b\"",
            "\ufeffDatetime (UTC);Carbon Intensity gCO₂eq/kWh (LCA)\r\n"
            "2024-01-01 01:00;500,0\r\n2024-01-01 00:00;100,0\r\n;\r\n",
+           "Intensity, by time\ntime;intensity\n2024-01-01 00:00;100\ntime;intensity\n"
+           "2024-01-01 01:00;500\n",
            "Hourly data\n\ndatetime,carbonIntensity\n2024-01-01T00:00:00.000Z,100\n"
            "2024-01-01T03:00:00+02:00,500\n2024-01-01T02:00Z,\n",
        }) {
@@ -163,7 +165,7 @@ TEST_F(Grids, ABadFileIsRefusedWithItsCause) {
   const std::map<std::string, const char*> cases = {
       {"a,b\n1,2", "no header"},
       {"time,intensity", "no row"},
-      {"time,intensity\n\"2024-01-01,1", "never closed"},
+      {"time,intensity\n\"2024-01-01,1", "line 2: '\"2024-01-01' is not a time"},
       {"time,intensity\n01/02/2024 00:00,100", "line 2: '01/02/2024 00:00' is not a time"},
       {"time,intensity\n2024-01-01 00:00,high", "line 2: 'high' is not an intensity"},
       {"time,intensity\n2024-01-01 00:00,1\n2024-01-01 00:00,2", "one zone"}};

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "core/text.h"
+#include "core/csv.h"
 #include "data/unicode.h"
 #include "data/write/formats.h"
 #include "data/write/json_text.h"
@@ -10,22 +8,6 @@
 
 namespace leanwatt::data {
 namespace {
-
-/// "-5", "+1,234.5" and "-3 %", but not "-inf" or "-1-2".
-bool is_signed_number(std::string_view text) {
-  std::string digits(text.substr(1));
-  std::erase(digits, ',');
-  if (digits.ends_with('%')) digits.pop_back();
-  const bool starts_well = !digits.empty() && std::string_view(".0123456789").contains(digits[0]);
-  return starts_well && parse_number(digits);
-}
-
-bool runs_as_formula(std::string_view cell) {
-  const std::string_view text = trim(cell);
-  if (text.size() < 2) return false;
-  if (text[0] == '+' || text[0] == '-') return !is_signed_number(text);
-  return text[0] == '=' || text[0] == '@';
-}
 
 class LineWriter : public TableWriter {
  public:
@@ -55,7 +37,7 @@ class DelimitedWriter : public LineWriter {
  public:
   DelimitedWriter(const std::filesystem::path& file, const std::vector<Column>& columns,
                   char separator, bool marked)
-      : LineWriter(file), separator_(separator), for_excel_(separator == ',') {
+      : LineWriter(file), separator_(separator) {
     if (marked) line_ = "\ufeff";
     DelimitedWriter::write(header_row(columns));
   }
@@ -63,9 +45,11 @@ class DelimitedWriter : public LineWriter {
   void write(const Row& row) override {
     for (const Cell& cell : row.cells) {
       if (&cell != row.cells.data()) line_ += separator_;
-      append(cell.text, row.cells.size() == 1);
+      neutralised_ += append_csv_cell(line_, cell.text, separator_);
     }
-    end_line(for_excel_ ? "\r\n" : "\n");
+    // An empty line would be no row.
+    if (line_.empty()) line_ = R"("")";
+    end_line(separator_ == ',' ? "\r\n" : "\n");
   }
 
   std::vector<std::string> finish() override {
@@ -78,27 +62,7 @@ class DelimitedWriter : public LineWriter {
   }
 
  private:
-  void append(std::string_view text, bool is_alone) {
-    // Excel splits a CSV at semicolons in many countries.
-    const bool is_quoted = (is_alone && text.empty()) || std::ranges::any_of(text, [&](char c) {
-                             return c == '"' || c == '\n' || c == '\r' || c == '\t' ||
-                                    (for_excel_ && (c == ',' || c == ';'));
-                           });
-    if (is_quoted) line_ += '"';
-    if (for_excel_ && runs_as_formula(text)) {
-      line_ += '\'';
-      ++neutralised_;
-    }
-    for (size_t quote = text.find('"'); quote != text.npos; quote = text.find('"')) {
-      (line_ += text.substr(0, quote + 1)) += '"';
-      text.remove_prefix(quote + 1);
-    }
-    line_ += text;
-    if (is_quoted) line_ += '"';
-  }
-
   char separator_;
-  bool for_excel_;
   size_t neutralised_ = 0;
 };
 

@@ -4,21 +4,19 @@
 #include <set>
 
 #include "jobs/measure/records.h"
-#include "jobs/measure/setup.h"
+#include "jobs/measure/repricing.h"
 
 namespace leanwatt::jobs {
 
 Archive::Archive(MeterSettings settings) : settings_(std::move(settings)) {
-  const Setup again(settings_);
   // Studies first: one that starts meanwhile is then left out, and not found without its run.
   for (const Json& row : recorded_rows(settings_, "studies", Json::object())) {
     definitions_[row.at("name")] = row.at("definition");
   }
   runs_ = recorded_runs(settings_);
+  reprice(runs_, settings_);
   std::set<std::string> listed;
-  for (Run& run : runs_) {
-    if (settings_.pue) run.set_pue(again.pue);
-    if (settings_.country || settings_.intensity) run.price(again.grid);
+  for (const Run& run : runs_) {
     by_id_[run.id] = &run;
     if (run.kind == "tune" && has_study(run.name) && listed.insert(run.name).second) {
       study_names_.push_back(run.name);
