@@ -57,11 +57,6 @@ std::optional<double> ratio(std::optional<double> quota, std::optional<double> p
 
 }  // namespace
 
-std::optional<std::string> unified_cgroup(const std::string& root) {
-  const auto found = folders(root, "");
-  return found.empty() ? std::nullopt : std::optional(found.front());
-}
-
 std::optional<double> cgroup_cores(const std::string& root) {
   std::optional<double> cores;
   for (const std::string& folder : folders(root, "")) {

@@ -7,9 +7,6 @@ namespace leanwatt::energy {
 
 // `root` stands before every path, so that tests can supply /proc and /sys.
 
-/// The folder of this process's cgroup in the v2 hierarchy.
-std::optional<std::string> unified_cgroup(const std::string& root = "");
-
 /// The tightest CPU quota of this process's cgroups and their ancestors, v1 or v2, in cores.
 std::optional<double> cgroup_cores(const std::string& root = "");
 

@@ -14,7 +14,7 @@ namespace leanwatt::energy {
 class Nvml {
  public:
   using Device = void*;
-  enum Status { success = 0, not_found = 6, insufficient_size = 7, function_not_found = 13 };
+  enum Status { success = 0, insufficient_size = 7, function_not_found = 13 };
 
   struct Utilization {
     unsigned gpu, memory;

@@ -9,6 +9,7 @@
 
 #include "core/text.h"
 #include "energy/cgroup.h"
+#include "energy/nvidia_devices.h"
 #include "energy/process_info.h"
 
 namespace leanwatt::energy {
@@ -57,7 +58,15 @@ bool holds_gpu(pid_t root) {
 std::vector<std::string> visible_gpus() {
   std::vector<std::string> ids;
   const char* list = std::getenv("CUDA_VISIBLE_DEVICES");
-  for (const auto id : split(list != nullptr ? list : "", ',')) {
+  if (list == nullptr) {
+    const Nvml nvml;
+    if (!nvml.loaded() || nvml.call("nvmlInit_v2") != Nvml::success) return ids;
+    // CUDA may count the boards in another order, but with the same numbers.
+    const size_t count = visible_devices(nvml).size();
+    while (ids.size() < count) ids.push_back(std::to_string(ids.size()));
+    return ids;
+  }
+  for (const auto id : split(list, ',')) {
     if (trim(id).empty() || trim(id).starts_with('-')) break;
     ids.emplace_back(trim(id));
   }

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.command import leanwatt, leanwatt_json
+from tests.measure.helpers import FAKES
 from tests.tuning.scripts import X, refusal, running, script, traces, tune
 
 ARGUMENTS = "trace(argv=sys.argv[1:]); print(x)"
@@ -74,6 +75,22 @@ def test_workers_share_out_the_cores_that_the_job_was_given():
     tune(*options, *script(body), preexec_fn=lambda: os.sched_setaffinity(0, cores))
     assert sorted(trace["cores"] for trace in traces()) == [[cores[0]], [cores[-1]]]
     assert {trace["threads"] for trace in traces()} == {"1"}
+
+
+def test_the_machines_gpus_are_shared_out_when_none_are_listed(monkeypatch):
+    for board in ("gpus/0", "gpus/1"):
+        Path(board).mkdir(parents=True)
+    monkeypatch.setenv("FAKE_NVML_DEVICES", str(Path("gpus").resolve()))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(FAKES))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    body = """
+        trace(gpus=os.environ["CUDA_VISIBLE_DEVICES"])
+        while len(open("trace.jsonl").readlines()) < 2:
+            time.sleep(0.01)
+        print(x)
+    """
+    tune("--gpus-per-trial", 1, "--trials", 2, "--algorithm", "random", *script(body))
+    assert sorted(trace["gpus"] for trace in traces()) == ["0", "1"]
 
 
 def test_gpus_that_are_not_there_are_refused():

@@ -60,8 +60,10 @@ std::vector<Slot> share_machine(std::optional<int> workers, std::optional<double
   const auto gpus = with_gpus ? share_gpus(*gpus_per_trial) : std::vector<std::string>{};
   const size_t count = workers ? *workers : std::max<size_t>(gpus.size(), 1);
   if (with_gpus && count > gpus.size()) {
-    throw UsageError("{} worker(s) at --gpus-per-trial {} need more than the {} GPU(s) in sight.",
-                     count, *gpus_per_trial, energy::visible_gpus().size());
+    throw UsageError(
+        "{} worker(s) at --gpus-per-trial {} need more than the {} GPU(s) in sight. "
+        "Ask for less, or list the GPUs in CUDA_VISIBLE_DEVICES.",
+        count, *gpus_per_trial, energy::visible_gpus().size());
   }
   const std::vector<int> cpus = energy::allowed_cpus();
   const auto cores = static_cast<size_t>(energy::cpu_capacity());
