@@ -9,4 +9,4 @@ add_library(leanwatt_kernels INTERFACE)
 add_library(leanwatt::kernels ALIAS leanwatt_kernels)
 target_compile_options(leanwatt_kernels INTERFACE
   -fopenmp -fno-math-errno -fno-trapping-math -ffp-contract=fast -Wno-psabi)
-target_link_libraries(leanwatt_learning PRIVATE leanwatt::kernels)
+target_link_libraries(leanwatt_learning PRIVATE leanwatt::energy leanwatt::kernels)

@@ -2,23 +2,23 @@
 
 #include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <mutex>
 
 #include "core/error.h"
+#include "energy/resources.h"
 
 namespace leanwatt::models {
 namespace {
 
 /// LibTorch counts the machine's physical cores, whichever of them the job was given.
 void fit_threads_to_cores() {
-  cpu_set_t allowed;
-  if (std::getenv("OMP_NUM_THREADS") || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-  at::set_num_threads(std::min(at::get_num_threads(), CPU_COUNT(&allowed)));
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return;
+  const auto cores = static_cast<int>(std::ceil(energy::cpu_capacity()));
+  at::set_num_threads(std::min(at::get_num_threads(), cores));
 }
 
 }  // namespace
@@ -36,10 +36,11 @@ c10::Device open_device(Device wanted) {
 }
 
 void check_memory(c10::Device device, size_t bytes, std::string_view remedy) {
-  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const auto memory = static_cast<double>(energy::memory_capacity());
   if (device.is_cpu() && static_cast<double>(bytes) > memory) {
     throw UsageError(
-        "A training step would take about {:.0f} GB, but this machine has {:.0f} GB of memory. Use "
+        "A training step would take about {:.0f} GB, but this job may have {:.0f} GB of memory. "
+        "Use "
         "{}.",
         static_cast<double>(bytes) / 1e9, memory / 1e9, remedy);
   }
