@@ -11,6 +11,7 @@ namespace leanwatt::stats {
 namespace {
 
 constexpr double z = 1.959964;
+constexpr Estimate any_share{0, 0, 1};
 
 double square(double x) { return x * x; }
 
@@ -39,7 +40,7 @@ struct Tally {
 
   /// `worth` scales the effective size of the sample.
   [[nodiscard]] Estimate estimate(double worth, double if_empty) const {
-    if (squares == 0) return {if_empty};
+    if (squares == 0) return {if_empty, any_share.low, any_share.high};
     const double size = worth * square(total) / squares;
     return proportion(size * (hits / total), size);
   }
@@ -75,7 +76,7 @@ double coupling(std::span<const Verdict> verdicts, std::span<const Outcomes> cla
 }  // namespace
 
 Estimate proportion(double hits, double trials) {
-  if (trials <= 0) return {};
+  if (trials <= 0) return any_share;
   const double share = hits / trials;
   const double centre = (hits + z * z / 2) / (trials + z * z);
   const double reach = z * std::sqrt(hits * (1 - share) + z * z / 4) / (trials + z * z);
@@ -112,7 +113,7 @@ Estimate macro_f1(std::span<const Verdict> verdicts, const std::vector<bool>& kn
     sum += f1(share);
     ++seen;
   }
-  if (seen == 0) return {};
+  if (seen == 0) return any_share;
   const double factor = coupling(verdicts, classes);
   const double low = std::clamp(sum + bias - std::sqrt(factor * spread.below), 0.0, sum);
   const double high = std::min(sum + bias + std::sqrt(factor * spread.above), seen);

@@ -5,16 +5,11 @@
 #include <span>
 #include <vector>
 
+#include "stats/summary.h"
+
 // What a random sample of labelled texts, the audit, says of a model and of the whole file.
 
 namespace leanwatt::stats {
-
-/// A share or a score from 0 to 1, with its 95% interval.
-struct Estimate {
-  double value = 0;
-  double low = 0;
-  double high = 1;
-};
 
 /// `hits` of `trials`, with Wilson's interval. Both may be weighted.
 Estimate proportion(double hits, double trials);
