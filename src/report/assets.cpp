@@ -22,6 +22,7 @@ leanwatt_report_script:
   .incbin "study.js"
   .incbin "comparison_charts.js"
   .incbin "comparison.js"
+  .incbin "simulation_charts.js"
   .incbin "simulation.js"
   .incbin "baselines.js"
   .incbin "main.js"
