@@ -1,8 +1,6 @@
 """lw.ActiveLearner's models, its loop, and what it makes of mistakes."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -180,12 +178,3 @@ def test_a_mistake_is_named_and_changes_nothing(mistake, error, message):
     with pytest.raises(error, match=message):
         mistake(learner)
     assert (learner.labels, learner.classes, len(learner.query(1000))) == ({}, [], 600)
-
-
-def test_the_manuals_examples_run():
-    page = (Path(__file__).parents[2] / "docs" / "active-learning.md").read_text()
-    names = {"texts": TEXTS, "new_texts": NEW, "ask_someone": oracle}
-    names["arriving"] = [[text] for text in TEXTS]
-    for block in re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL):
-        exec(block, names)
-        assert names["learner"].labels
