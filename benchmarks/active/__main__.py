@@ -1,4 +1,7 @@
-"""./dev bench active [arms [SET...] | small-text | million]. See docs/active-benchmark.md."""
+"""./dev bench active [arms [SET...] | more-labels [SET...] | small-text | million]
+
+See docs/active-benchmark.md.
+"""
 
 import os
 import subprocess
@@ -17,7 +20,12 @@ def million() -> bool:
     return not any(run.returncode for run in runs)
 
 
-parts = {"million": million, "small-text": peers.run, "arms": lambda: arms.run(sys.argv[2:])}
+parts = {
+    "million": million,
+    "small-text": peers.run,
+    "arms": lambda: arms.run(sys.argv[2:]),
+    "more-labels": lambda: arms.with_more_labels(sys.argv[2:]),
+}
 if sys.argv[1:] and sys.argv[1] not in parts:
     sys.exit(__doc__)
 met = [parts[name]() for name in sys.argv[1:2] or parts]

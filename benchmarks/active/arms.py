@@ -43,6 +43,22 @@ def lead(result: Any) -> tuple[float, float]:
     return pair[0]["f1"] - pair[1]["f1"], math.sqrt(variance)
 
 
+def near_full(name: str, result: Any) -> bool:
+    row(name, result, "weighted_f1")
+    near = verdict("  gap in weighted F1", gap(result, "weighted_f1"), 0.02, at_most=True)
+    return verdict("  share of the energy", share(result), 0.5, at_most=True) and near
+
+
+def with_more_labels(only: list[str]) -> bool:
+    """The target for these sets has no cap on labels, and the default leaves half its energy."""
+    met = [
+        near_full(name, simulate(name, rows, "--repeats", 3, "--labels", "30%"))
+        for name, rows in THRICE.items()
+        if not only or name in only
+    ]
+    return all(met)
+
+
 def run(only: list[str]) -> bool:
     met = []
     leads = {}
@@ -56,11 +72,7 @@ def run(only: list[str]) -> bool:
             met.append(verdict("  gap in macro F1", gap(result, "f1"), 0.02, at_most=True))
             met.append(verdict("  share of the energy", share(result), 0.15, at_most=True))
         elif name in THRICE:
-            row(name, result, "weighted_f1")
-            met.append(
-                verdict("  gap in weighted F1", gap(result, "weighted_f1"), 0.02, at_most=True)
-            )
-            met.append(verdict("  share of the energy", share(result), 0.5, at_most=True))
+            met.append(near_full(name, result))
     mean = statistics.fmean(ahead for ahead, _ in leads.values())
     met.append(verdict("mean lead over random in macro F1", mean, 0))
     worst = min(leads, key=lambda name: leads[name][0] / leads[name][1])

@@ -96,14 +96,8 @@ Finished finish(const Project& project, const Labels& labels, const std::filesys
   PendingModel::check(finished.model);
   check_export(project, table);
 
-  models::Recipe recipe = options.recipe;
-  if (lesson.fits_head_first && !recipe.epochs) {
-    // A head that is fitted first leaves little for more than about 300 steps to do.
-    constexpr size_t texts_to_see = 4800;
-    recipe.epochs = static_cast<int>(std::clamp<size_t>(texts_to_see / finished.labels, 3, 5));
-  }
   Meter meter("train " + project.name(), "train", options.meter);
-  if (train(lesson, recipe, finished.model, meter, watcher).collapsed) {
+  if (train(lesson, options.recipe, finished.model, meter, watcher).collapsed) {
     finished.notes.emplace_back("The model does no better than guessing. It needs more labels.");
   }
   const auto model = load_model(finished.model, {.device = options.recipe.device});

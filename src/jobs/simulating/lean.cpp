@@ -2,6 +2,7 @@
 
 #include "active/proxy.h"
 #include "core/error.h"
+#include "jobs/modelling/head_first.h"
 #include "jobs/simulating/arms.h"
 #include "jobs/simulating/embeddings.h"
 #include "jobs/simulating/fine_tuning.h"
@@ -14,12 +15,9 @@ constexpr size_t choice = 10;
 /// An epoch on a text costs about as much as embedding it this many times.
 constexpr double passes_an_epoch = 6;
 
-/// Enough for about 300 steps, but from 2 to 5, and if it can at most a third of the full arm's
-/// work.
+/// Above 2, no more than make a third of the full arm's work.
 int epochs_for(size_t labels, size_t pool) {
-  constexpr size_t texts_to_see = 4800;
-  return static_cast<int>(
-      std::clamp<size_t>(std::min(texts_to_see + labels - 1, pool) / labels, 2, 5));
+  return std::min(head_first_epochs(labels), std::max(static_cast<int>(pool / labels), 2));
 }
 
 /// A course's proxy, with the embeddings that it has been charged for.
