@@ -10,6 +10,8 @@
 namespace leanwatt {
 namespace {
 
+constexpr size_t most_columns = 16384;
+
 /// "-5", "+1,234.5" and "-3 %", but not "-inf" or "-1-2".
 bool is_signed_number(std::string_view text) {
   std::string digits(text.substr(1));
@@ -71,6 +73,10 @@ std::optional<CsvRow> CsvReader::next() {
   while (!rest_.empty()) {
     CsvRow row{line_};
     for (bool has_more = true; has_more;) {
+      if (row.cells.size() == most_columns) {
+        throw UsageError("{}, line {}: a table may have {} columns at most. Leave some out.", file_,
+                         row.line, most_columns);
+      }
       std::string cell = take_quoted();
       const size_t end = std::min(rest_.find_first_of(ends), rest_.size());
       row.cells.emplace_back(trim(cell.append(rest_.substr(0, end))));

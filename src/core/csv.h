@@ -26,15 +26,18 @@ struct CsvRow {
 /// Gives rows as RFC 4180 quotes them. A quote that does not enclose a cell is taken as text.
 class CsvReader {
  public:
-  /// `text` must outlive it.
-  CsvReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  /// `text` must outlive it. `file` is its name in messages.
+  CsvReader(std::string file, std::string_view text, char separator)
+      : file_(std::move(file)), rest_(text), separator_(separator) {}
 
-  /// The next row that is neither empty nor a comment, which starts with "# ".
+  /// The next row that is neither empty nor a comment, which starts with "# ". Throws
+  /// UsageError for one that is wider than a spreadsheet.
   std::optional<CsvRow> next();
 
  private:
   std::string take_quoted();
 
+  std::string file_;
   std::string_view rest_;
   char separator_;
   size_t line_ = 1;

@@ -64,10 +64,10 @@ std::optional<Seconds> parse_time(std::string_view cell) {
 }
 
 /// The last row above the first time that reads as a header: a title may name the same things.
-std::optional<Header> find_header(std::string_view text) {
+std::optional<Header> find_header(const std::string& path, std::string_view text) {
   std::optional<Header> last;
   for (const char separator : csv_separators) {
-    CsvReader reader(text, separator);
+    CsvReader reader(path, text, separator);
     for (auto row = reader.next(); row && row->line <= lines_before_header; row = reader.next()) {
       if (last && last->time < row->cells.size() && parse_time(row->cells[last->time])) break;
       const auto found = read_header(*row, reader, separator);
@@ -123,7 +123,7 @@ IntensitySeries read_intensity_file(const std::string& path) {
                      path, std::strerror(errno));
   }
   const std::string text = read_csv_text(path, most_megabytes);
-  std::optional<Header> header = find_header(text);
+  std::optional<Header> header = find_header(path, text);
   if (!header) {
     throw UsageError(
         "{} has no header with a time and an intensity, such as Electricity Maps' 'Datetime (UTC)' "

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/digest.h"
+#include "core/error.h"
 #include "core/random.h"
 
 namespace leanwatt {
@@ -26,7 +27,7 @@ TEST(Csv, WhatIsWrittenIsReadBackWithItsLine) {
         text += cells > 1 ? std::string{separator} : "\r\n";
       }
     }
-    CsvReader reader(text, separator);
+    CsvReader reader("a.csv", text, separator);
     for (const CsvRow& row : rows) {
       const CsvRow read = reader.next().value();
       ASSERT_EQ(read.cells, row.cells) << text;
@@ -36,8 +37,15 @@ TEST(Csv, WhatIsWrittenIsReadBackWithItsLine) {
   }
 }
 
+TEST(Csv, ARowIsNoWiderThanASpreadsheet) {
+  const std::string text = std::string(16383, ',') + "x\n" + std::string(16384, ',');
+  CsvReader reader("a.csv", text, ',');
+  EXPECT_EQ(reader.next().value().cells.size(), 16384);
+  EXPECT_THROW(reader.next(), UsageError);
+}
+
 TEST(Csv, AStrayQuoteIsText) {
-  CsvReader reader("\"a\" b,\"c\n\n# note\n,d,\"\",", ',');
+  CsvReader reader("a.csv", "\"a\" b,\"c\n\n# note\n,d,\"\",", ',');
   EXPECT_THAT(reader.next()->cells, ElementsAre("\"a\" b", "\"c"));
   EXPECT_THAT(reader.next()->cells, ElementsAre("", "d"));
 }

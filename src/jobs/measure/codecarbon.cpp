@@ -69,7 +69,7 @@ bool holds_other_emissions(const std::filesystem::path& file) {
   constexpr size_t most_megabytes = 1000;
   if (!std::filesystem::is_regular_file(file)) return false;
   const std::string text = read_csv_text(file, most_megabytes);
-  CsvReader reader(text, ',');
+  CsvReader reader(file.string(), text, ',');
   const std::vector<std::string> names = reader.next().value_or(CsvRow{}).cells;
   const size_t version = std::ranges::find(names, "codecarbon_version") - names.begin();
   if (version == names.size()) return false;

@@ -7,16 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "core/csv.h"
+
 namespace leanwatt::jobs {
 
-/// A CSV file of figures. The light half has no Arrow, and so cannot use src/data's reader.
+/// A CSV file of figures.
 class Sheet {
  public:
-  struct Row {
-    size_t line = 0;
-    /// One for each name, without outer white space.
-    std::vector<std::string> cells;
-  };
+  /// It has a cell for each name.
+  using Row = CsvRow;
 
   /// The header is the row that has the most names that `is_known`, so titles may stand above it.
   /// Empty rows, comments, repeated headers and rows of totals are left out. Throws UsageError.
@@ -31,7 +30,7 @@ class Sheet {
   [[nodiscard]] std::optional<double> number(const Row& row, size_t column) const;
 
  private:
-  void keep(std::vector<Row> rows);
+  void keep(Row row);
 
   std::string file_;
   std::vector<std::string> names_;
