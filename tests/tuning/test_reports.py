@@ -30,6 +30,7 @@ def test_every_trial_has_the_score_that_it_reported():
     [
         "leanwatt: epoch=2 accuracy=0.75",
         "leanwatt: accuracy=0.75, epoch=2, loss=3",
+        "leanwatt: epoch=2,accuracy=0.75;loss=3",
         "leanwatt: Epoch = 2  Accuracy = 7.5e-1",
         "leanwatt: epoch=2/2 accuracy=np.float64(0.75)",
         "leanwatt: epoch=2.0 accuracy=tensor(0.7500, device='cuda:0')",

@@ -47,7 +47,7 @@ tune::Direction direction_for(std::string_view metric, std::optional<tune::Direc
   if (!loss.search(metric)) return tune::Direction::maximize;
   throw UsageError(
       "'{}' sounds like a metric to minimise, but the default is to maximise. Say --minimize or "
-      "--maximize.",
+      "--maximize, or direction= in Python.",
       metric);
 }
 
@@ -85,7 +85,9 @@ std::optional<Reading> ReportFormat::read(std::string_view line) {
 }
 
 std::optional<Reading> ReportFormat::read_report(std::string_view line) {
-  static const Pattern pair(R"(([^\s=,;]+)\s*=\s*(\w[\w.]*\([^)]*\)|\S+))");
+  // Without the look behind, a long word takes quadratic time.
+  static const Pattern pair(R"((?<![^\s=,;])([^\s=,;]+)\s*=\s*)"
+                            R"((\w[\w.]*\([^)]*\)|\S+?(?=[,;][^\s=,;]+=|\s|$)))");
   const size_t at = line.find(marker);
   if (at == std::string_view::npos) return std::nullopt;
   line.remove_prefix(at + marker.size());
