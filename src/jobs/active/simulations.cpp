@@ -6,6 +6,7 @@
 
 #include "jobs/active/rounds.h"
 #include "jobs/measure/records.h"
+#include "stats/summary.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -53,11 +54,12 @@ Json mean_of(const std::vector<Json>& objects) {
   return mean;
 }
 
-Json deviation(const std::vector<Json>& objects, const std::string& key, double mean) {
+Json deviation(const std::vector<Json>& objects, const std::string& key) {
   if (objects.size() < 2) return {};
-  double squares = 0;
-  for (const Json& object : objects) squares += std::pow(object.at(key).get<double>() - mean, 2);
-  return std::sqrt(squares / (std::ssize(objects) - 1));
+  std::vector<double> values(objects.size());
+  std::ranges::transform(objects, values.begin(),
+                         [&](const Json& run) { return run.at(key).get<double>(); });
+  return std::sqrt(stats::summarize(values).variance);
 }
 
 struct Arm {
@@ -106,7 +108,7 @@ Arm sum_up(const MeterSettings& settings, const Json& keys, bool needs_rounds, c
   arm.json = mean_of(runs);
   arm.json.erase("ending");
   for (const std::string key : {"f1", "weighted_f1", "energy_wh"}) {
-    arm.json[key + "_sd"] = deviation(runs, key, arm.json.at(key));
+    arm.json[key + "_sd"] = deviation(runs, key);
   }
   arm.json["selection_wh"] = arm.selection.energy() / watt_hour;
   arm.json["last_training_wh"] = arm.last_training.energy() / watt_hour;

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <ranges>
 
+#include "core/digest.h"
 #include "models/weights/files.h"
 
 namespace leanwatt::jobs {

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "active/words.h"
+#include "core/digest.h"
 #include "core/error.h"
 #include "jobs/modelling/head_first.h"
 #include "models/weights/files.h"

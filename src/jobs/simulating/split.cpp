@@ -1,9 +1,9 @@
 #include "jobs/simulating/split.h"
 
-#include <boost/crc.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "active/words.h"
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/random.h"
 #include "jobs/modelling/holdout.h"
@@ -42,17 +42,11 @@ std::vector<bool> mark_test(const data::Dataset& dataset, std::span<const Labell
 
 }  // namespace
 
-uint64_t digest(std::string_view bytes) {
-  boost::crc_optimal<64, 0x42f0e1eba9ea3693, UINT64_MAX, UINT64_MAX, true, true> crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
-
 uint64_t Split::digest() const {
   uint64_t hash = classes.size();
   for (const data::Examples* side : {&pool, &test}) {
     for (size_t i = 0; i < side->size(); ++i) {
-      hash = active::join(hash, jobs::digest(side->texts[i]) + side->labels[i]);
+      hash = active::join(hash, leanwatt::digest(side->texts[i]) + side->labels[i]);
     }
   }
   return hash;

@@ -25,7 +25,4 @@ Split split_table(const data::Dataset& dataset, size_t most_rows, uint64_t seed,
 
 data::Examples pick(const data::Examples& examples, std::span<const size_t> items);
 
-/// The same on every machine.
-uint64_t digest(std::string_view bytes);
-
 }  // namespace leanwatt::jobs

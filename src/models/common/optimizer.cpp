@@ -1,14 +1,11 @@
 #include "models/common/optimizer.h"
 
 #include <ATen/Parallel.h>
-#include <ATen/ops/from_blob.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/zeros.h>
 #include <c10/core/GradMode.h>
 
 #include <cmath>
-#include <cstdlib>
-#include <new>
 
 #include "models/common/kernel.h"
 
@@ -105,14 +102,6 @@ void move_with_aten(const Rule& rule, const at::Tensor& weight, const at::Tensor
   }
 }
 
-/// On the CPU, pages that are never written take no memory.
-at::Tensor lazy_zeros_like(const at::Tensor& weight) {
-  if (!weight.is_cpu()) return at::zeros(weight.sizes(), weight.options());
-  void* memory = std::calloc(weight.numel(), sizeof(float));
-  if (!memory) throw std::bad_alloc();
-  return at::from_blob(memory, weight.sizes(), [](void* block) { std::free(block); }, at::kFloat);
-}
-
 }  // namespace
 
 void Optimizer::next_step(double lr, double gradient_scale) {
@@ -138,41 +127,6 @@ void Optimizer::update(const std::string& name, const at::Tensor& weight,
   });
 }
 
-void Optimizer::update_rows(const std::string& name, const at::Tensor& table,
-                            const at::Tensor& rows, const at::Tensor& gradient,
-                            const Penalty& penalty) {
-  const c10::NoGradGuard unseen;
-  const int64_t width = table.size(1);
-  TORCH_CHECK(gradient.numel() == rows.numel() * width, name, ": the gradient has another shape");
-  const Rule rule = rule_of(kind_, steps_, lr_, gradient_scale_, penalty);
-  const auto mean = kind_ == OptimizerKind::rmsprop ? at::Tensor() : moment("mean.", name, table);
-  const auto square = kind_ == OptimizerKind::sgd ? at::Tensor() : moment("square.", name, table);
-  const at::Tensor index = rows.to(table.device()).contiguous();
-
-  if (!fused_ || !table.is_cpu()) {
-    const auto take = [&](const at::Tensor& t) {
-      return t.defined() ? t.index_select(0, index) : t;
-    };
-    const at::Tensor some_weights = take(table), some_means = take(mean),
-                     some_squares = take(square);
-    move_with_aten(rule, some_weights, gradient, some_means, some_squares);
-    table.index_copy_(0, index, some_weights);
-    if (mean.defined()) mean.index_copy_(0, index, some_means);
-    if (square.defined()) square.index_copy_(0, index, some_squares);
-    return;
-  }
-
-  const Floats all = floats_of(table, mean, square);
-  const at::Tensor dense = gradient.contiguous();
-  const float* slopes = dense.const_data_ptr<float>();
-  const int64_t* row = index.const_data_ptr<int64_t>();
-  at::parallel_for(0, index.numel(), floats_a_task / width + 1, [&](int64_t first, int64_t end) {
-    for (int64_t i = first; i < end; ++i) {
-      move_range(rule, all, row[i] * width, slopes + i * width, width);
-    }
-  });
-}
-
 std::map<std::string, at::Tensor> Optimizer::state() const {
   std::map<std::string, at::Tensor> all{{prefix() + "steps", at::full({1}, steps_, at::kLong)}};
   for (const auto& [name, tensor] : moments_) all.emplace(prefix() + name, tensor);
@@ -194,7 +148,8 @@ void Optimizer::restore(const std::map<std::string, at::Tensor>& saved) {
 
 at::Tensor Optimizer::moment(const char* which, const std::string& name, const at::Tensor& weight) {
   at::Tensor& kept = moments_[which + name];
-  if (!kept.defined() || kept.sizes() != weight.sizes()) kept = lazy_zeros_like(weight);
+  if (!kept.defined() || kept.sizes() != weight.sizes())
+    kept = at::zeros(weight.sizes(), weight.options());
   if (kept.device() != weight.device()) kept = kept.to(weight.device());
   return kept;
 }

@@ -32,11 +32,6 @@ class Optimizer {
   void update(const std::string& name, const at::Tensor& weight, const at::Tensor& gradient,
               const Penalty& penalty = {});
 
-  /// The same for the distinct `rows` (int64) of a table, with one row of `gradient` each. Other
-  /// rows and their state stand still, and that state takes no memory until it is first used.
-  void update_rows(const std::string& name, const at::Tensor& table, const at::Tensor& rows,
-                   const at::Tensor& gradient, const Penalty& penalty = {});
-
   /// For a checkpoint. Every key starts with "optimizer.", and the tensors are not copies.
   [[nodiscard]] std::map<std::string, at::Tensor> state() const;
 
