@@ -26,11 +26,7 @@ sigset_t only(int signal) {
 
 /// Answers each signal number with whether that signal is pending here, and takes it.
 [[noreturn]] void bear_witness(int socket) {
-  // Under a name of its own, or `pkill -f leanwatt` would look like a signal to the group.
-  prctl(PR_SET_NAME, "lw-witness");
-  const size_t size = energy::read_text("/proc/self/cmdline").value_or("").size();
-  std::memset(program_invocation_name, 0, size);
-  std::snprintf(program_invocation_name, size, "lw-witness");
+  rename_process("lw-witness");
   for (int signal = 0; recv(socket, &signal, sizeof signal, 0) > 0;) {
     const sigset_t set = only(signal);
     const timespec at_once{};
@@ -105,6 +101,13 @@ void SignalRelay::relay(pid_t child, std::optional<Seconds> patience) const {
   if (!reached_group(signal) || getpgid(child) != getpgrp()) kill(child, signal);
   // The shell waits for this process, not for the child, to stop.
   if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU) suffer(signal);
+}
+
+void rename_process(const char* name) {
+  prctl(PR_SET_NAME, name);
+  const size_t size = energy::read_text("/proc/self/cmdline").value_or("").size();
+  std::memset(program_invocation_name, 0, size);
+  std::snprintf(program_invocation_name, size, "%s", name);
 }
 
 int end_like(int wait_status) {

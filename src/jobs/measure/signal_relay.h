@@ -42,6 +42,10 @@ class SignalRelay {
   int socket_ = -1;
 };
 
+/// In the child of a fork: takes another name and command line, so that `pkill -f leanwatt` passes
+/// it by.
+void rename_process(const char* name);
+
 /// Ends this process as the wait status says that its child ended: by the same signal, if it was
 /// one. Otherwise gives the exit status.
 int end_like(int wait_status);

@@ -1,6 +1,5 @@
 #include "jobs/measure/wrap.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -9,14 +8,12 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <system_error>
 
 #include "energy/process_info.h"
-#include "energy/resources.h"
+#include "jobs/measure/guard.h"
 #include "jobs/measure/meter.h"
 #include "jobs/measure/remote_work.h"
 #include "jobs/measure/signal_relay.h"
-#include "ledger/scribe.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -24,9 +21,13 @@ namespace {
 constexpr Seconds shortest_wait{0.01};
 constexpr Seconds longest_wait{1};
 
+/// Names go into reports, so this holds no folder and no option, not even where a whole command
+/// line or a variable's value was given in place of the program.
 std::string default_name(const std::vector<std::string>& command) {
-  std::string name = std::filesystem::path(command[0]).filename();
   std::error_code not_a_path;
+  const bool is_file = std::filesystem::exists(command[0], not_a_path);
+  const size_t end = is_file ? std::string::npos : command[0].find_first_of(" \t\n=");
+  std::string name = std::filesystem::path(command[0].substr(0, end)).filename();
   if (command.size() > 1 && std::filesystem::is_regular_file(command[1], not_a_path)) {
     name += " " + std::filesystem::path(command[1]).filename().string();
   }
@@ -36,46 +37,24 @@ std::string default_name(const std::vector<std::string>& command) {
 class Job {
  public:
   Job(std::vector<std::string> command, const SignalRelay& signals) : signals_(signals) {
-    std::vector<char*> arguments(command.size() + 1);
-    std::ranges::transform(command, arguments.begin(), [](auto& text) { return text.data(); });
-    std::array<int, 2> report{};
-    const pid_t parent = getpid();
     signals.owe_pending();
-    pid_ = pipe2(report.data(), O_CLOEXEC) == 0 ? fork() : -1;
-    if (pid_ < 0) {
-      throw std::system_error(errno, std::generic_category(), "starting " + command[0]);
-    }
-    if (pid_ == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      signals.restore();
-      if (getppid() == parent) execvp(arguments[0], arguments.data());
-      const int error = errno;
-      const bool told = write(report[1], &error, sizeof error) > 0;
-      _exit(told && error == ENOENT ? 127 : 126);  // as shells do
-    }
-    close(report[1]);
-    if (read(report[0], &error_, sizeof error_) <= 0) error_ = 0;
-    close(report[0]);
+    started_ = start_guarded(std::move(command), [&] { signals.restore(); });
   }
 
   /// Waits for a signal or an exit, and reaps every child that has ended, orphans included.
   void wait(std::optional<Seconds> patience) {
-    signals_.relay(status_ ? 0 : pid_, patience);
+    signals_.relay(status_ ? 0 : started_.command, patience);
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended == pid_) status_ = status;
+      if (ended == started_.guard) status_ = status;
     }
   }
 
-  /// Those of the job's processes that still run. The scribes of meters within it end by
-  /// themselves.
+  /// Those of the job's processes that still run.
   [[nodiscard]] std::vector<pid_t> processes() const {
-    std::vector<pid_t> found = energy::descendants(getpid());
-    std::erase_if(found, [&](pid_t pid) {
-      const auto status = pid == signals_.witness() ? std::nullopt : energy::process_status(pid);
-      return !status || (status->zombie && status->threads == 1) ||
-             status->name == ledger::scribe_name;
-    });
+    std::vector<pid_t> found = working_descendants();
+    std::erase(found, signals_.witness());
+    std::erase(found, started_.guard);
     return found;
   }
 
@@ -97,12 +76,11 @@ class Job {
 
   [[nodiscard]] std::optional<int> status() const { return status_; }
   /// The errno that kept it from starting, or 0.
-  [[nodiscard]] int error() const { return error_; }
+  [[nodiscard]] int error() const { return started_.error; }
 
  private:
   const SignalRelay& signals_;
-  pid_t pid_ = 0;
-  int error_ = 0;
+  Guarded started_;
   std::optional<int> status_;
 };
 
