@@ -4,7 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/error.h"
+#include "core/files.h"
 #include "core/json_dump.h"
 #include "report/assets.h"
 
@@ -38,17 +38,16 @@ void write_page(const Json& report, const std::filesystem::path& file) {
       {"style", leanwatt_report_style},
       {"script", leanwatt_report_script},
       {"plotly", leanwatt_report_plotly}};
-  std::ofstream out(file);
+  std::vector<std::string_view> pieces;
   std::string_view rest = leanwatt_report_page;
   for (size_t open = rest.find("{{"); open != std::string_view::npos; open = rest.find("{{")) {
     const size_t close = rest.find("}}", open);
-    out << rest.substr(0, open) << fields.at(rest.substr(open + 2, close - open - 2));
+    pieces.push_back(rest.substr(0, open));
+    pieces.push_back(fields.at(rest.substr(open + 2, close - open - 2)));
     rest.remove_prefix(close + 2);
   }
-  if (!(out << rest << std::flush)) {
-    throw UsageError("{} cannot be written. Check its folder, or choose another --out.",
-                     file.string());
-  }
+  pieces.push_back(rest);
+  write_file(file, pieces);
 }
 
 bool holds_other_work(const std::filesystem::path& file) {

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "cli/common/meter_flags.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "core/json_dump.h"
 
 namespace leanwatt::cli {
@@ -50,10 +50,7 @@ Flags::Arity Flags::arity(const std::string& name) const {
 }
 
 void CommonOptions::write_json(const Json& result) const {
-  if (!json) return;
-  std::ofstream file(*json);
-  file << dump(result, {.indent = 2}) << '\n' << std::flush;
-  if (!file) throw Error("{} could not be written.", json->string());
+  if (json) write_file(*json, dump(result, {.indent = 2}) + '\n');
 }
 
 namespace {
@@ -62,9 +59,8 @@ namespace {
 void check_writable(const std::filesystem::path& file) {
   const auto folder = std::filesystem::absolute(file).parent_path();
   const auto& target = std::filesystem::exists(file) ? file : folder;
-  if (std::filesystem::is_directory(file) || access(target.c_str(), W_OK) != 0) {
-    throw UsageError("--json {}: that file cannot be written. Check its folder.", file.string());
-  }
+  if (std::filesystem::is_directory(file)) fail_to_write(file, EISDIR);
+  if (access(target.c_str(), W_OK) != 0) fail_to_write(file, errno);
 }
 
 int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
@@ -100,7 +96,9 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
     return 2;
   }
   if (common.json) check_writable(*common.json);
-  return chosen->run(common);
+  const int status = chosen->run(common);
+  if (std::fflush(stdout) != 0) fail_to_write("the standard output", errno);
+  return status;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "cli/light/commands.h"
 #include "cli/light/run_table.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "jobs/measure/doctor.h"
 #include "jobs/measure/export.h"
 #include "jobs/measure/records.h"
@@ -52,7 +53,7 @@ class RunCommand : public Command {
     for (const std::string& note : run.bill.notes) say(note);
     try {
       if (common.json) common.write_json(to_json(run));
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       say(error.what());
     }
     return jobs::end_like(status);
@@ -104,11 +105,7 @@ class ExportCommand : public Command {
     const bool card = request_.format == jobs::ExportFormat::model_card;
     if (card && out_) refuse_to_replace_card();
     const jobs::Exported exported = jobs::export_runs(request_, common.meter);
-    std::ofstream file;
-    if (out_) file.open(*out_);
-    if (out_ && !(file << exported.text << std::flush)) {
-      throw UsageError("--out {}: that file cannot be written. Check its folder.", out_->string());
-    }
+    if (out_) write_file(*out_, exported.text);
     if (!out_) fmt::print("{}", exported.text);
     if (common.json) common.write_json(jobs::to_json(exported.runs));
     if (card && exported.runs.size() > 1) {

@@ -81,8 +81,8 @@ class TuneCommand final : public Command {
       const jobs::TunedCommand tuned =
           model ? jobs::tune_model(*model, study_, display) : jobs::tune_command(study_, display);
       display.erase();
-      common.write_json(to_json(tuned));
       fmt::print("{}", tune_summary(tuned));
+      common.write_json(to_json(tuned));
       return tuned.repeats.back().interrupted ? interrupted_status : 0;
     } catch (const jobs::HeavyFailure& failure) {
       return process::interrupted() ? interrupted_status : failure.status;

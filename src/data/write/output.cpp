@@ -6,7 +6,6 @@
 
 #include <cstring>
 #include <fstream>
-#include <random>
 
 #include "core/error.h"
 
@@ -14,40 +13,38 @@ namespace leanwatt::data {
 
 namespace fs = std::filesystem;
 
-fs::path temporary_beside(const fs::path& target) {
-  return target.parent_path() / fmt::format(".leanwatt-{:08x}.partial", std::random_device{}());
+namespace {
+
+/// With its links followed and its folders made.
+fs::path place_for(const fs::path& target) {
+  fs::path place = fs::weakly_canonical(fs::absolute(target));
+  if (fs::exists(place) && (!fs::is_regular_file(place) || access(place.c_str(), W_OK) != 0)) {
+    throw UsageError("{} is read-only or not a plain file. Choose another name.", target.string());
+  }
+  std::error_code failure;
+  fs::create_directories(place.parent_path(), failure);
+  if (failure) fail_to_write(target, failure.value());
+  return place;
 }
+
+}  // namespace
 
 void sync_file(const fs::path& file) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
   const int error = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
   if (descriptor >= 0) close(descriptor);
-  if (error != 0) throw Error("{} could not be written: {}.", file.string(), std::strerror(error));
+  if (error != 0) fail_to_write(file, error);
 }
 
-PendingFile::PendingFile(const fs::path& target)
-    : target_(fs::weakly_canonical(fs::absolute(target))), temporary_(temporary_beside(target_)) {
-  const bool exists = fs::exists(target_);
-  if (exists && (!fs::is_regular_file(target_) || access(target_.c_str(), W_OK) != 0)) {
-    throw UsageError("{} is read-only or not a plain file. Choose another name.", target.string());
-  }
+PendingFile::PendingFile(const fs::path& target) : target_(place_for(target)), draft_(target_) {
+  if (!std::ofstream(path(), std::ios::noreplace)) fail_to_write(target, errno);
   std::error_code ignored;
-  fs::create_directories(target_.parent_path(), ignored);
-  if (!std::ofstream(temporary_)) {
-    throw UsageError("{} cannot be written: {}. Choose another folder.", target.string(),
-                     std::strerror(errno));
-  }
-  if (exists) fs::permissions(temporary_, fs::status(target_).permissions(), ignored);
-}
-
-PendingFile::~PendingFile() {
-  std::error_code ignored;
-  fs::remove(temporary_, ignored);
+  if (fs::exists(target_)) fs::permissions(path(), fs::status(target_).permissions(), ignored);
 }
 
 void PendingFile::commit() {
-  sync_file(temporary_);
-  fs::rename(temporary_, target_);
+  sync_file(path());
+  fs::rename(path(), target_);
 }
 
 ByteSink::ByteSink(const fs::path& file, bool gzip)

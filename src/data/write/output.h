@@ -4,6 +4,8 @@
 #include <memory>
 #include <string_view>
 
+#include "core/files.h"
+
 struct gzFile_s;
 
 namespace leanwatt::data {
@@ -13,22 +15,16 @@ class PendingFile {
  public:
   /// Makes missing folders. Throws UsageError if `target` cannot be written.
   explicit PendingFile(const std::filesystem::path& target);
-  PendingFile(PendingFile&&) = delete;
-  /// Removes the temporary file, unless it was committed.
-  ~PendingFile();
 
   /// Where to write.
-  [[nodiscard]] const std::filesystem::path& path() const { return temporary_; }
+  [[nodiscard]] const std::filesystem::path& path() const { return draft_.path(); }
   /// Puts the closed file on disk, under its real name.
   void commit();
 
  private:
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
+  Draft draft_;
 };
-
-/// A hidden name beside `target`, for this process alone.
-std::filesystem::path temporary_beside(const std::filesystem::path& target);
 
 /// Waits until what was written to `file` is on disk.
 void sync_file(const std::filesystem::path& file);

@@ -13,7 +13,7 @@ namespace leanwatt::data {
 namespace {
 
 void check(const arrow::Status& status) {
-  if (!status.ok()) throw Error("Writing Parquet failed: {}.", status.message());
+  if (!status.ok()) throw Error("Writing Parquet failed: {}.", status.ToString());
 }
 
 template <typename T>

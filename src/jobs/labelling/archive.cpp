@@ -30,9 +30,9 @@ Archive::Archive(std::filesystem::path folder, std::string name, uint64_t seed)
   }
 }
 
-Bill Archive::earlier_cost(const std::string& this_run) {
+Bill Archive::earlier_cost(const std::string& run_name, const std::string& this_run) {
   Bill total;
-  for (const Json& row : scribe_.rows(folder_, "runs", {{"name", name_}, {"kind", "label"}})) {
+  for (const Json& row : scribe_.rows(folder_, "runs", {{"name", run_name}, {"kind", "label"}})) {
     if (const Run run = from_row(row); run.id != this_run) total += run.bill;
   }
   return total;

@@ -17,7 +17,7 @@ class Archive {
   /// As they were last stored.
   [[nodiscard]] const ClassList& classes() const { return classes_; }
   /// What earlier runs of this labelling cost.
-  [[nodiscard]] Bill earlier_cost(const std::string& this_run);
+  [[nodiscard]] Bill earlier_cost(const std::string& run_name, const std::string& this_run);
 
   /// Applies every stored entry to `book`. `notes` tell of labels that fit no text, and of those
   /// under another name that do.

@@ -1,5 +1,6 @@
 #include "jobs/labelling/project.h"
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "data/unicode.h"
@@ -18,6 +19,13 @@ std::string name_of(const Options& options) {
   const fs::path home = fs::weakly_canonical(ledger_folder(options.meter) / "..");
   const fs::path within = file.lexically_relative(home);
   return within.empty() || *within.begin() == ".." ? file : within;
+}
+
+/// For its runs, whose names go into reports. A hash stands for the folders.
+std::string public_name(const Options& options) {
+  const fs::path name = name_of(options);
+  if (options.name || !name.has_parent_path()) return name;
+  return fmt::format("{} ({:.6})", name.filename().string(), format_id(digest(name.native())));
 }
 
 ClassList with_typed(ClassList classes, std::span<const std::string> lists) {
@@ -65,11 +73,11 @@ std::string chosen_model(const Options& options, const Corpus& corpus,
 
 Project::Project(Options options)
     : options_(std::move(options)),
-      name_(name_of(options_)),
-      claim_(ledger_folder(options_.meter), name_),
+      name_(public_name(options_)),
+      claim_(ledger_folder(options_.meter), name_of(options_)),
       meter_(name_, "label", options_.meter, {.with_start_up = true}),
-      archive_(ledger_folder(options_.meter), name_, options_.recipe.seed),
-      earlier_(archive_.earlier_cost(meter_.id())),
+      archive_(ledger_folder(options_.meter), name_of(options_), options_.recipe.seed),
+      earlier_(archive_.earlier_cost(name_, meter_.id())),
       starting_classes_(with_typed(archive_.classes(), options_.classes)),
       corpus_(options_, starting_classes_, notes_),
       labels_(replayed()),

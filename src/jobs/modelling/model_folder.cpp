@@ -36,6 +36,13 @@ fs::path existing_part(fs::path path) {
   return path;
 }
 
+/// Inside the target if it exists, since it may be a file system of its own.
+fs::path place_of_draft(const fs::path& target) {
+  PendingModel::check(target);
+  const fs::path folder = resolved(target);
+  return existing_part(folder) / folder.filename();
+}
+
 }  // namespace
 
 Json read_manifest(const fs::path& folder) {
@@ -67,29 +74,24 @@ void PendingModel::check(const fs::path& target) {
   }
 }
 
-PendingModel::PendingModel(const fs::path& target) : target_(resolved(target)) {
-  check(target);
-  // Inside the target if it exists, since it may be a file system of its own.
-  draft_ = data::temporary_beside(existing_part(target_) / manifest_name);
-  fs::create_directory(draft_);
-}
-
-PendingModel::~PendingModel() {
-  std::error_code ignored;
-  fs::remove_all(draft_, ignored);
+PendingModel::PendingModel(const fs::path& target)
+    : target_(resolved(target)), draft_(place_of_draft(target)) {
+  std::error_code failure;
+  fs::create_directory(folder(), failure);
+  if (failure) fail_to_write(target, failure.value());
 }
 
 void PendingModel::commit(const Json& facts) {
-  std::vector<std::string> names = names_in(draft_);
+  std::vector<std::string> names = names_in(folder());
   Json manifest = {{"format", manifest_format}, {"files", names}};
   manifest.update(facts);
-  models::write_json(draft_ / manifest_name, manifest);
+  models::write_json(folder() / manifest_name, manifest);
   names.emplace_back(manifest_name);
-  for (const std::string& name : names) data::sync_file(draft_ / name);
+  for (const std::string& name : names) data::sync_file(folder() / name);
 
   if (!fs::exists(target_)) {
     fs::create_directories(target_.parent_path());
-    fs::rename(draft_, target_);
+    fs::rename(folder(), target_);
     return;
   }
   const Json earlier = read_manifest(target_).value("files", Json::array());
@@ -101,9 +103,9 @@ void PendingModel::commit(const Json& facts) {
     if (is_stale && !std::ranges::contains(names, name)) fs::remove(target_ / name);
   }
   for (const std::string& name : names | std::views::reverse) {
-    if (name != config) fs::rename(draft_ / name, target_ / name);
+    if (name != config) fs::rename(folder() / name, target_ / name);
   }
-  fs::rename(draft_ / config, target_ / config);
+  fs::rename(folder() / config, target_ / config);
 }
 
 }  // namespace leanwatt::jobs

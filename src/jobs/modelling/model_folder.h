@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/files.h"
 #include "core/json.h"
 
 namespace leanwatt::jobs {
@@ -17,19 +18,16 @@ class PendingModel {
   static void check(const std::filesystem::path& target);
 
   explicit PendingModel(const std::filesystem::path& target);
-  PendingModel(PendingModel&&) = delete;
-  /// Removes what was not committed.
-  ~PendingModel();
 
   /// Where to write.
-  [[nodiscard]] const std::filesystem::path& folder() const { return draft_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return draft_.path(); }
   /// Adds leanwatt.json, with `facts` in it, and replaces the earlier model's files. Other files in
   /// the folder stay.
   void commit(const Json& facts);
 
  private:
   std::filesystem::path target_;
-  std::filesystem::path draft_;
+  Draft draft_;
 };
 
 }  // namespace leanwatt::jobs

@@ -2,13 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include <array>
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "core/files.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
-#include "models/weights/files.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -53,8 +52,7 @@ std::string as_text(std::string_view text) {
 
 /// A card is published, so it gives a folder by its name alone.
 std::string public_name(const std::string& model) {
-  if (!std::filesystem::is_directory(model)) return model;
-  return std::filesystem::canonical(model).filename();
+  return std::filesystem::is_directory(model) ? name_alone(model) : model;
 }
 
 std::string front_matter(const Trained& trained) {
@@ -120,11 +118,12 @@ Json to_json(const Trained& trained) {
 }
 
 void publish(PendingModel& pending, const Trained& trained, const Lesson& lesson) {
-  const std::string card = model_card(trained);
-  models::replace_file(pending.folder() / "README.md", std::array<std::string_view, 1>{card});
+  write_file(pending.folder() / "README.md", model_card(trained));
   Json facts = {{"columns", lesson.columns}, {"text_columns", lesson.text_columns}};
   facts["training"] = to_json(trained);
   facts["training"]["model"] = public_name(trained.model);
+  Json& recipe = facts["training"]["recipe"];
+  if (recipe.contains("weights")) recipe["weights"] = public_name(*trained.recipe.weights);
   pending.commit(facts);
 }
 

@@ -8,6 +8,7 @@
 #include "jobs/modelling/families.h"
 #include "jobs/modelling/plan.h"
 #include "jobs/modelling/train.h"
+#include "models/weights/safetensors.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -35,6 +36,21 @@ int saved_epoch(const fs::path& folder) {
   return latest;
 }
 
+/// As saved_epoch(), once those that are cut short, as by a power cut, are removed.
+int usable_epoch(const fs::path& folder, Watcher& watcher) {
+  while (const int epoch = saved_epoch(folder)) {
+    try {
+      const models::Safetensors whole(checkpoint_file(folder, epoch));
+      return epoch;
+    } catch (const UsageError&) {
+      if (!fs::remove(checkpoint_file(folder, epoch))) throw;
+      watcher.note(fmt::format("{} is damaged, so its epochs are trained again.",
+                               checkpoint_file(folder, epoch).string()));
+    }
+  }
+  return 0;
+}
+
 void save_checkpoint(models::Trainer& trainer, const fs::path& folder, int epoch) {
   fs::create_directories(folder);
   const int earlier = saved_epoch(folder);
@@ -53,7 +69,7 @@ void run_trial(const TrainOptions& options, const Stretch& stretch, Watcher& wat
   if (stretch.until < 1 || stretch.until > epochs) {
     throw UsageError("--until {}: it must be from 1 to --epochs, {}.", stretch.until, epochs);
   }
-  const int start = saved_epoch(stretch.checkpoint);
+  const int start = usable_epoch(stretch.checkpoint, watcher);
   if (start > 0) trainer->load_checkpoint(checkpoint_file(stretch.checkpoint, start));
   if (start >= stretch.until) {
     trained.kept = {start, NAN, evaluate(*trainer, lesson.validation)};

@@ -1,6 +1,6 @@
 #include "jobs/reporting/groups.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -51,10 +51,11 @@ std::optional<Group> find_group(const std::string& argument, Archive& archive,
   if (!group.samples.empty()) return group;
   const size_t equals = argument.find('=');
   const size_t start = equals == std::string::npos ? 0 : equals + 1;
-  if (start > 1) group.name.resize(equals);
+  std::vector<std::string> names;
   for (const std::string_view source : split(std::string_view(argument).substr(start), ',')) {
     const std::vector<Sample> found = samples_of(std::string(source), archive, options);
     if (found.empty()) return std::nullopt;
+    names.emplace_back(found.front().study == nullptr ? found.front().name : source);
     for (const Sample& sample : found) {
       if (sample.study == nullptr ||
           !std::ranges::contains(group.samples, sample.study, &Sample::study)) {
@@ -62,6 +63,8 @@ std::optional<Group> find_group(const std::string& argument, Archive& archive,
       }
     }
   }
+  // Without a label, files are named as they are alone: without their folders.
+  group.name = start > 1 ? argument.substr(0, equals) : fmt::to_string(fmt::join(names, ","));
   return group;
 }
 

@@ -20,19 +20,11 @@ namespace fs = std::filesystem;
 constexpr size_t rows_for_each_chunk_of_a_shard = 100'000;
 constexpr size_t most_chunks = 8;
 
-struct Scratch {
-  fs::path path;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-};
-
 /// Gives back the vectors that the cluster made, to calls with the data set's chunks in order.
 class Shards final : public models::Embedder {
  public:
-  Shards(const data::Dataset& dataset, const fs::path& folder, Watcher& watcher)
-      : scratch_{folder}, folders_(folder) {
+  Shards(const data::Dataset& dataset, const fs::path& out, Watcher& watcher)
+      : scratch_(fs::path(out) += "-shards"), folders_(scratch_.path()) {
     const size_t size =
         std::clamp<size_t>(dataset.size() / rows_for_each_chunk_of_a_shard, 1, most_chunks);
     size_t chunks = 0;
@@ -48,7 +40,7 @@ class Shards final : public models::Embedder {
 
   void run(RemoteExecutor::Setup setup, Meter& meter, Watcher& watcher) {
     setup.cluster.useful_workers = count();
-    setup.logs = scratch_.path / "logs";
+    setup.logs = scratch_.path() / "logs";
     RemoteExecutor executor(std::move(setup), folders_, meter);
     const auto start = [&](int shard) { executor.start({{shard, {0}, 1, 2}, 2}); };
     const auto wind_up = [&] {
@@ -91,7 +83,7 @@ class Shards final : public models::Embedder {
  private:
   [[nodiscard]] int count() const { return static_cast<int>(texts_.size()); }
 
-  Scratch scratch_;
+  Draft scratch_;
   Checkpoints folders_;
   /// How many each shard has.
   std::vector<size_t> texts_;
@@ -114,8 +106,8 @@ Embedded embed_on(Cluster cluster, const ApplyOptions& options, const MeterSetti
   check(cluster);
   return embed(options, watcher, [&](const data::Dataset& dataset) {
     watcher.progress("starting", 0);
-    auto shards = std::make_unique<Shards>(
-        dataset, data::temporary_beside(options.out) += "-shards", watcher);
+    fs::create_directories(fs::absolute(options.out).parent_path());
+    auto shards = std::make_unique<Shards>(dataset, options.out, watcher);
     shards->run({.cluster = cluster,
                  .command = describe_command(shard, tune::Pausing::free),
                  .settings = settings,

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/text.h"
 
 namespace leanwatt::jobs {
@@ -14,9 +15,7 @@ namespace {
 constexpr const char* marker = ".leanwatt-epoch";
 
 void write_marker(const fs::path& folder, int epoch) {
-  const fs::path partial = folder.parent_path() / "marking";
-  std::ofstream(partial) << epoch;
-  fs::rename(partial, folder / marker);
+  write_file(folder / marker, std::to_string(epoch));
 }
 
 }  // namespace

@@ -1,15 +1,20 @@
 #include "jobs/tuning/tune_model.h"
 
-#include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <csignal>
+#include <cstdio>
 #include <fstream>
 #include <sstream>
 
+#include "core/files.h"
 #include "core/programs.h"
 #include "jobs/tuning/command_template.h"
+#include "process/child.h"
+#include "process/interrupts.h"
 
 namespace leanwatt::jobs {
 namespace {
@@ -23,12 +28,20 @@ Bill run_heavy(Arguments arguments, const std::string& name, const MeterSettings
   std::vector<char*> pointers;
   for (std::string& argument : arguments) pointers.push_back(argument.data());
   pointers.push_back(nullptr);
-  pid_t child = 0;
-  errno =
-      posix_spawn(&child, heavy_executable().c_str(), nullptr, nullptr, pointers.data(), environ);
-  process::checked(-errno, "starting leanwatt-models");
+  const std::string program = heavy_executable();
+  const pid_t parent = getpid();
+  const pid_t child = process::checked(fork(), "starting leanwatt-models");
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() == parent) execv(program.c_str(), pointers.data());
+    std::perror(program.c_str());
+    _exit(1);
+  }
   int status = 0;
   waitpid(child, &status, 0);
+  if (WIFSIGNALED(status) && !process::interrupted()) {
+    throw Error("{} {}.", name, process::describe_status(status));
+  }
   if (status != 0) throw HeavyFailure{WIFEXITED(status) ? WEXITSTATUS(status) : 1};
   return meter.stop();
 }
@@ -88,7 +101,7 @@ Json plan_for(const ModelStudy& model, const CommandStudy& study, Bill& bill) {
   Arguments ask{"leanwatt", "plan", "--json", path, "--model", model.model, "--data", model.data};
   ask.append_range(study.command);
   if (model.out) ask.append_range(Arguments{"--out", *model.out});
-  bill = run_heavy(ask, "checking " + model.data, study.meter);
+  bill = run_heavy(ask, "checking " + name_alone(model.data), study.meter);
   return Json::parse(std::ifstream(path));
 }
 
@@ -120,7 +133,7 @@ Bill save_pick(const TunedCommand& tuned, const fs::path& out, const MeterSettin
     *std::next(std::ranges::find(save, "--checkpoint")) = *kept;
   }
   save.append_range(Arguments{"--out", out});
-  return run_heavy(save, "saving " + out.string(), settings);
+  return run_heavy(save, "saving " + name_alone(out), settings);
 }
 
 /// A trial writes the model's card, but only the study knows what the model cost.
@@ -128,7 +141,7 @@ void add_to_front_matter(const fs::path& card, const std::string& block) {
   std::stringstream written;
   written << std::ifstream(card).rdbuf();
   std::string text = written.str();
-  std::ofstream(card) << text.insert(text.find('\n') + 1, block);
+  write_file(card, text.insert(text.find('\n') + 1, block));
 }
 
 }  // namespace

@@ -161,8 +161,14 @@ std::unique_ptr<Predictor> load_bilstm(const std::filesystem::path& folder,
       throw UsageError("{} has a \"max_length\" of {}, but it must be 1 or more.",
                        (folder / "config.json").string(), max_length);
     }
-    return std::make_unique<BiLstm>(Vocabulary::load(folder / vocabulary_file), max_length, classes,
-                                    0, device);
+    Vocabulary words = Vocabulary::load(folder / vocabulary_file);
+    const Safetensors saved(folder / "model.safetensors");
+    const std::vector<int64_t>& shape = saved.at(embedding).shape;
+    if (!shape.empty() && shape[0] != words.size()) {
+      throw UsageError("{} has {} words, but the model has {}. Restore it, or train again.",
+                       (folder / vocabulary_file).string(), words.size(), shape[0]);
+    }
+    return std::make_unique<BiLstm>(std::move(words), max_length, classes, 0, device);
   });
 }
 

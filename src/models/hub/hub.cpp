@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <fstream>
-#include <random>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "models/hub/transfer.h"
 
@@ -113,7 +113,7 @@ class Repository {
       const fs::path blob = root_ / "blobs" / remote.etag;
       fs::create_directories(blob.parent_path());
       fs::create_directories(link.parent_path());
-      if (!fs::exists(blob)) {
+      if (!fs::exists(blob) || fs::file_size(blob) != remote.size) {
         const fs::path partial = blob.string() + ".incomplete";
         download(settings_, url(file), remote.size, partial, name_ + "/" + file);
         fs::rename(partial, blob);
@@ -124,10 +124,8 @@ class Repository {
       if (no_links) fs::rename(blob, link);
     }
     if (first) {
-      const fs::path draft = root_ / fmt::format("main.{}", std::random_device{}());
       fs::create_directories(root_ / "refs");
-      std::ofstream(draft) << commit_;
-      fs::rename(draft, root_ / "refs" / "main");
+      write_file(root_ / "refs" / "main", commit_);
     }
     return link;
   }

@@ -6,11 +6,10 @@
 
 #include <array>
 #include <cstring>
-#include <fstream>
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "core/error.h"
+#include "core/files.h"
 
 namespace leanwatt::models {
 
@@ -59,19 +58,7 @@ void release_pages(std::span<const std::byte> part) {
 }
 
 void replace_file(const fs::path& path, std::span<const std::string_view> pieces) {
-  const fs::path draft = fmt::format("{}.{}.partial", path.string(), std::random_device{}());
-  std::ofstream out(draft, std::ios::binary);
-  for (const auto piece : pieces) out << piece;
-  out.close();
-  std::error_code failure;
-  if (out) {
-    fs::rename(draft, path, failure);
-  } else {
-    failure = {errno != 0 ? errno : EIO, std::generic_category()};
-  }
-  if (!failure) return;
-  unlink(draft.c_str());
-  throw Error("cannot write {}: {}.", path.string(), failure.message());
+  write_file(path, pieces);
 }
 
 Json read_json_object(const fs::path& path) {

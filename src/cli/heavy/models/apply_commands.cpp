@@ -7,6 +7,7 @@
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/table_flags.h"
 #include "core/error.h"
+#include "core/files.h"
 #include "data/unicode.h"
 #include "data/write/writer.h"
 #include "jobs/modelling/apply.h"
@@ -23,7 +24,7 @@ class Apply : public Command {
   int run(const CommonOptions& common) final {
     if (common.json) data::protect_input(options_.data, *common.json);
     options_.precision.device = jobs::parse_device(device_);
-    const std::string name = name_.value_or(kind_ + ' ' + options_.data.string());
+    const std::string name = name_.value_or(kind_ + ' ' + name_alone(options_.data));
     return run_metered(name, kind_, common, [&](jobs::Meter& meter, Display& display) {
       const Json details = apply(common, meter, display);
       const jobs::Bill bill = meter.stop();

@@ -4,6 +4,7 @@
 
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/table_flags.h"
+#include "core/files.h"
 #include "data/write/writer.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
@@ -75,7 +76,7 @@ class Train final : public Command {
 
   int run(const CommonOptions& common) override {
     const jobs::TrainOptions& options = train_.options(common);
-    const std::string name = name_.value_or("train " + options.data.string());
+    const std::string name = name_.value_or("train " + name_alone(options.data));
     return run_metered(name, "train", common, [&](jobs::Meter& meter, Display& display) {
       const jobs::Trained trained = jobs::train(options, out_, meter, display, until_);
       common.write_json(to_json(trained));
