@@ -8,8 +8,8 @@ namespace leanwatt::jobs {
 
 Course::Course(const MeterSettings& settings, std::string course_key) : key(std::move(course_key)) {
   for (const Json& row : recorded_rows(settings, "rounds", {{"course", key}})) {
-    // Later rows are left from an attempt that was begun again.
-    if (is_finished()) break;
+    // Later rows are left from an attempt that was begun again, or follow one that was lost.
+    if (is_finished() || row.at("number") != rounds.size() + 1) break;
     const auto parsed = [&](const char* name) {
       return Json::parse(row.at(name).get<std::string>());
     };

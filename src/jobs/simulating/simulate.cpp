@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/error.h"
+#include "core/files.h"
 #include "core/json_dump.h"
 #include "core/random.h"
 #include "jobs/measure/records.h"
@@ -42,7 +44,12 @@ void run_arms(const Bench& bench, const Json& courses, const OnCourse& on_course
     Course course(options.meter, courses.at(arm).at(repeat));
     if (!course.is_finished() && !std::exchange(is_warm, true)) warm_up(bench);
     on_course(arm, repeat + 1, course.is_finished());
-    if (!course.is_finished()) run(course);
+    if (course.is_finished()) return course;
+    run(course);
+    if (!Course(options.meter, course.key).is_finished()) {
+      throw Error("the simulation keeps its results in {}, which cannot be written.",
+                  ledger_folder(options.meter).string());
+    }
     return course;
   };
   const bool is_lean = options.recipe == ActiveRecipe::lean;
@@ -88,6 +95,9 @@ Simulated simulate(SimulateOptions options, Watcher& watcher, const OnCourse& on
   const Json definition = define_simulation(options, split, hardware);
   check_resumable(result.name, definition, options.meter);
   const std::filesystem::path folder = ledger_folder(options.meter) / "simulations";
+  std::error_code unmade;
+  std::filesystem::create_directories(folder, unmade);
+  if (unmade) fail_to_write(folder, unmade.value());
   const Bench bench{options,
                     split,
                     folder / "cache" / fmt::format("{:016x}", split.digest()),

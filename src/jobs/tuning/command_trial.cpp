@@ -86,7 +86,11 @@ void CommandTrial::read_output(std::vector<Event>& events, bool last) {
   for (const auto stream : {Child::out, Child::err}) {
     for (const std::string& line : output_.add(stream, child_.read(stream), last)) {
       if (const auto reading = rules_.format.read(line)) {
-        readings.push_back(*reading);
+        // An epoch counts once, and a report at every step must not flood the ledger.
+        const bool repeats = !readings.empty() && reading->epoch &&
+                             reading->epoch == readings.back().epoch &&
+                             std::isfinite(reading->value);
+        if (!repeats) readings.push_back(*reading);
       } else if (stream == Child::out && reports_ == 0) {
         if (const auto score = rules_.format.read_plain(line)) plain_score_ = score;
       }
@@ -167,7 +171,11 @@ std::optional<Event> CommandTrial::check_limits() {
 Event CommandTrial::conclude(int status, std::vector<Event>& events) {
   const tune::Job& job = assignment_.job;
   if (frozen_ && WIFSIGNALED(status)) return event(Event::Kind::lost);
-  if (status != 0) return event(Event::Kind::failed, process::describe_status(status));
+  if (status != 0) {
+    const std::string cause = WIFEXITED(status) ? output_.last_error() : "";
+    return event(Event::Kind::failed,
+                 process::describe_status(status) + (cause.empty() ? "" : ": ") + cause);
+  }
   if (!reported() && plain_score_) report({.value = *plain_score_}, take_energy(), events);
   if (not_a_number_ || (overran_ && !reported())) return *check_limits();
   if (held_) {

@@ -1,8 +1,10 @@
 #include "jobs/tuning/driver.h"
 
 #include <algorithm>
+#include <cstring>
 #include <ctime>
 
+#include "core/files.h"
 #include "energy/process_info.h"
 #include "jobs/tuning/results.h"
 
@@ -25,6 +27,15 @@ Joules price(Seconds cpu_time, const energy::Energy& energy) {
   const energy::Part& cpu = energy.parts[static_cast<size_t>(energy::Component::cpu)];
   if (energy.cpu_time <= Seconds{}) return {};
   return (cpu.measured + cpu.estimated) * (cpu_time / energy.cpu_time);
+}
+
+/// Whether a trial failed for want of room for its checkpoint, as all after it would.
+bool found_no_room(const Event& failure, const Checkpoints& checkpoints) {
+  if (!checkpoints.trials().contains(failure.trial)) return false;
+  const std::filesystem::path folder = checkpoints.folder(failure.trial);
+  const auto says = [&](std::string_view words) { return failure.reason.contains(words); };
+  return is_disk_full(folder) ||
+         (says(folder.native()) && (says(std::strerror(ENOSPC)) || says(std::strerror(EDQUOT))));
 }
 
 }  // namespace
@@ -153,6 +164,10 @@ void Driver::handle(const Event& event) {
 }
 
 void Driver::note_failure(const Event& event) {
+  if (found_no_room(event, setup_.checkpoints)) {
+    throw Error("the disk is full, so trial {} cannot save in {}. Make room, and resume the study.",
+                event.trial, setup_.checkpoints.folder(event.trial).string());
+  }
   setup_.journal.fail(event.trial);
   setup_.observer.note(
       fmt::format("Trial {} {}.", event.trial, event.reason.substr(0, event.reason.find('\n'))));

@@ -104,10 +104,14 @@ StoredStudy open_study(const std::string& name, Json definition, const MeterSett
             "another --name for a new study.",
             name, fmt::join(differences, "; "));
       }
-      study.key = key;
       for (const Json& run : remarks(events, "run")) {
         study.earlier += recorded_bill(settings, run.get<std::string>());
       }
+      // Rows after a gap must never join those that fill it, so the study then gets a new key.
+      size_t whole = 0;
+      while (whole < events.size() && events[whole].at("step") == whole) ++whole;
+      if (whole == events.size()) study.key = key;
+      events.resize(whole);
       study.events = std::move(events);
       return study;
     }

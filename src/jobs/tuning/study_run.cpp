@@ -45,6 +45,8 @@ StudyRun::StudyRun(StoredStudy stored, tune::Space space, tune::Options options,
       journal_(study_, stored_.key.empty() ? meter_.id() : stored_.key),
       checkpoints_(stored_.folder / "checkpoints") {
   if (stored_.key.empty()) {
+    for (Json& event : stored_.events) event["study"] = meter_.id();
+    if (!stored_.events.empty()) meter_.record("events", stored_.events);
     Json definition = stored_.definition;
     definition["events"] = meter_.id();
     meter_.record("studies", {{"name", stored_.name}, {"definition", dump(definition)}});

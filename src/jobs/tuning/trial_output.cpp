@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
+#include "core/json_dump.h"
 #include "core/text.h"
 #include "jobs/tuning/pattern.h"
 
@@ -12,6 +14,7 @@ namespace {
 
 constexpr size_t longest_line = 1U << 16U;
 constexpr size_t longest_tail = 2000;
+constexpr size_t longest_cause = 300;
 constexpr size_t largest_log = 32U << 20U;
 
 void keep_end(std::string& text, size_t size) {
@@ -30,10 +33,19 @@ std::string without_colours(std::string_view text) {
   return plain.append(text);
 }
 
+/// As UTF-8 that is safe to show on a terminal.
+std::string legible(std::string_view bytes) {
+  std::string text = Json::parse(dump(without_colours(bytes)));
+  std::ranges::replace(text, '\r', '\n');
+  std::erase_if(text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; });
+  return std::string(trim(text));
+}
+
 }  // namespace
 
 TrialOutput::TrialOutput(std::filesystem::path log, const std::string& heading)
-    : path_(std::move(log)), log_(path_, std::ios::app | std::ios::binary) {
+    : path_(std::move(log)), log_(path_, std::ios::app | std::ios::ate | std::ios::binary) {
+  written_ = std::max<std::streamoff>(log_.tellp(), 0);
   write(heading + '\n');
 }
 
@@ -71,10 +83,15 @@ std::vector<std::string> TrialOutput::add(process::Child::Stream stream, std::st
 
 std::string TrialOutput::last_words() const {
   const std::string& errors = tails_[process::Child::err];
-  std::string words = without_colours(trim(errors).empty() ? tails_[process::Child::out] : errors);
-  std::ranges::replace(words, '\r', '\n');
-  std::erase_if(words, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; });
-  return fmt::format("{}\nIts log is {}", trim(words), path_.string());
+  return fmt::format("{}\nIts log is {}",
+                     legible(trim(errors).empty() ? tails_[process::Child::out] : errors),
+                     path_.string());
+}
+
+std::string TrialOutput::last_error() const {
+  const std::string errors = legible(tails_[process::Child::err]);
+  const std::string_view line = trim(std::string_view(errors).substr(errors.rfind('\n') + 1));
+  return legible(line.substr(0, std::min(line.find_last_not_of('.') + 1, longest_cause)));
 }
 
 }  // namespace leanwatt::jobs

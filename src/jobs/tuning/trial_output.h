@@ -21,6 +21,8 @@ class TrialOutput {
 
   /// The end of stderr, or else of stdout, and where the rest is.
   [[nodiscard]] std::string last_words() const;
+  /// The last line of stderr, which most often names a failure's cause.
+  [[nodiscard]] std::string last_error() const;
 
  private:
   void write(std::string_view bytes);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <sqlite3.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "core/files.h"
 #include "core/json_dump.h"
 #include "energy/process_info.h"
 #include "ledger/owner.h"
@@ -23,10 +25,33 @@ namespace {
 /// A living meter writes every few seconds.
 constexpr Seconds longest_silence{300};
 
-[[noreturn]] void fail(std::string_view file, const char* action,
+bool is_read_only(const std::filesystem::path& path) {
+  return access(path.c_str(), W_OK) != 0 && errno != ENOENT;
+}
+
+/// SQLite often says no more than "disk I/O error" or "unable to open database file".
+[[noreturn]] void fail(const std::filesystem::path& folder, const char* action,
                        const SQLite::Exception& failure) {
-  if (failure.getErrorCode() == SQLITE_BUSY) throw Locked("{} is locked by another process.", file);
-  throw Error("{} cannot be {}: {}.", file, action, failure.what());
+  const std::string file = ledger_file(folder);
+  const int code = failure.getErrorCode();
+  if (code == SQLITE_BUSY) throw Locked("{} is locked by another process.", file);
+  const bool is_vague = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+  if (code == SQLITE_FULL || (is_vague && is_disk_full(folder))) {
+    throw Full("{} cannot be {}: its disk is full.", file, action);
+  }
+  const bool is_barred = (is_vague || code == SQLITE_READONLY) && is_read_only(folder);
+  throw Error("{} cannot be {}: {}.", file, action,
+              is_barred ? "its folder is read-only" : failure.what());
+}
+
+/// SQLite cannot read a ledger whose log it cannot make, unless told that nobody writes to it.
+std::string uri_of(const std::filesystem::path& folder) {
+  const std::string file = ledger_file(folder);
+  std::string uri = "file:";
+  for (const unsigned char byte : file) uri += fmt::format("%{:02x}", byte);
+  const bool is_still = is_read_only(folder) && !std::filesystem::exists(file + "-wal") &&
+                        !std::filesystem::exists(file + "-journal");
+  return is_still ? uri + "?immutable=1" : uri;
 }
 
 /// WAL needs memory that all writers share, which hosts on a network filesystem do not have.
@@ -88,7 +113,7 @@ struct Ledger::Connection {
   bool is_durable = false;
 
   Connection(const std::filesystem::path& folder, int milliseconds)
-      : database(ledger_file(folder).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+      : database(uri_of(folder), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_URI,
                  milliseconds),
         home(folder),
         patience(milliseconds) {
@@ -165,11 +190,14 @@ struct Ledger::Connection {
 Ledger::Ledger(const std::filesystem::path& folder, int patience) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
+  if (is_lack_of_room(error.value())) {
+    throw Full("the folder {} cannot be made: its disk is full.", folder.string());
+  }
   if (error) throw Error("the folder {} cannot be made: {}.", folder.string(), error.message());
   try {
     connection_ = std::make_unique<Connection>(folder, patience);
   } catch (const SQLite::Exception& failure) {
-    fail(ledger_file(folder).native(), "opened", failure);
+    fail(folder, "opened", failure);
   }
 }
 
@@ -205,7 +233,7 @@ void Ledger::put(const std::vector<Put>& puts) {
     }
     transaction.commit();
   } catch (const SQLite::Exception& failure) {
-    fail(connection_->database.getFilename(), "written", failure);
+    fail(connection_->home, "written", failure);
   }
 }
 
@@ -221,7 +249,7 @@ void Ledger::commit(const Json& tables) {
       connection_->is_durable = true;
     }
   } catch (const SQLite::Exception& failure) {
-    fail(connection_->database.getFilename(), "written", failure);
+    fail(connection_->home, "written", failure);
   }
   put(puts);
 }
@@ -241,7 +269,7 @@ Json Ledger::rows(std::string_view table, const Json& match) const {
     while (query.executeStep()) found.push_back(current_row(query));
     return found;
   } catch (const SQLite::Exception& failure) {
-    fail(connection_->database.getFilename(), "read", failure);
+    fail(connection_->home, "read", failure);
   }
 }
 
@@ -266,9 +294,10 @@ void Ledger::close_abandoned_runs(std::string_view ended) {
       close.exec();
     }
   } catch (const SQLite::Exception& failure) {
-    // A ledger that this user may only read is still of use.
-    if (failure.getErrorCode() == SQLITE_READONLY || failure.getErrorCode() == SQLITE_BUSY) return;
-    fail(connection_->database.getFilename(), "written", failure);
+    // A ledger that can only be read is still of use.
+    constexpr std::array hindrances{SQLITE_READONLY, SQLITE_BUSY, SQLITE_FULL};
+    if (std::ranges::contains(hindrances, failure.getErrorCode())) return;
+    fail(connection_->home, "written", failure);
   }
 }
 

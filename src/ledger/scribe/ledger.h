@@ -16,6 +16,12 @@ class Locked : public Error {
   using Error::Error;
 };
 
+/// The ledger's disk is full. The same call may succeed later.
+class Full : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The SQLite file that holds every run, in a folder. All methods throw Error.
 class Ledger {
  public:

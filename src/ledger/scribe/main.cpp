@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 
 #include "energy/kernel_files.h"
 #include "energy/process_info.h"
@@ -17,6 +19,8 @@ namespace {
 using energy::steady_now;
 
 constexpr int patience_milliseconds = 2000;
+/// A job goes on without its rows being written, but not without those that it asks for.
+constexpr int reading_patience_milliseconds = 30'000;
 /// Rows wait this long for others to share their transaction.
 constexpr Seconds gathering{0.02};
 constexpr Seconds retry_gap{0.25};
@@ -33,7 +37,7 @@ class Desk {
     while (!wire_.ended()) {
       const int until_due = std::max(static_cast<int>((due_ - steady_now()).value * 1e3) + 1, 0);
       const bool idle = waiting_.empty();
-      const bool in_burst = !locked_ && std::min(waiting_.size(), unasked_) > burst;
+      const bool in_burst = !held_up_ && std::min(count_, unasked_) > burst;
       auto message = wire_.receive(in_burst  ? 0
                                    : !idle   ? until_due
                                    : ledger_ ? idle_milliseconds
@@ -47,11 +51,11 @@ class Desk {
   }
 
   void finish(std::string_view owner) {
-    for (const Seconds end = steady_now() + last_patience;
-         !waiting_.empty() && steady_now() < end;) {
+    const Seconds end = steady_now() + last_patience;
+    do {
       locked_ = false;
       write();
-    }
+    } while (locked_ && steady_now() < end);
     for (const std::string& folder : folders_) {
       try {
         if (std::filesystem::exists(ledger_file(folder))) open(folder).close_abandoned_runs(owner);
@@ -62,22 +66,36 @@ class Desk {
   }
 
  private:
+  /// The puts for one folder, in their order.
+  struct Queue {
+    std::vector<Json> puts;
+    bool found_no_room = false;
+  };
+
   void handle(Json message) {
+    reading_ = message[0] == "rows";
     unasked_ = message[0] == "put" ? unasked_ + 1 : 0;
     if (unasked_ > 0) {
       if (waiting_.empty()) due_ = steady_now() + gathering;
-      if (waiting_.size() < most_waiting) return waiting_.push_back(std::move(message));
-      return warn("the ledger has been locked for too long, and new records are dropped.");
+      if (count_ == most_waiting) {
+        return warn("the ledger has been held up for too long, and new records are dropped.");
+      }
+      ++count_;
+      Queue& queue = waiting_[message[1].get<std::string>()];
+      return queue.puts.push_back(std::move(message));
     }
     write();
     wire_.send(message[0] == "rows"     ? read(message[1], message[2], message[3])
                : message[0] == "commit" ? commit(message[1], message[2])
                                         : Json::array({"done"}));
+    reading_ = false;
   }
 
   Ledger& open(const std::string& folder) {
-    // Once a lock is known to be held for long, nobody is kept waiting for it again.
-    const int patience = locked_ ? 0 : patience_milliseconds;
+    // Once a lock is known to be held for long, only a reader is kept waiting for it again.
+    const int patience = reading_  ? reading_patience_milliseconds
+                         : locked_ ? 0
+                                   : patience_milliseconds;
     if (!ledger_ || !ledger_->is_in(folder)) {
       ledger_.reset();
       ledger_ = std::make_unique<Ledger>(folder, patience);
@@ -87,26 +105,48 @@ class Desk {
   }
 
   void write() {
-    while (!waiting_.empty()) {
-      const std::string folder = waiting_.front()[1];
-      std::vector<Ledger::Put> puts;
-      for (const Json& put : waiting_) {
-        if (put[1] != waiting_.front()[1]) break;
-        puts.push_back({put[2].get_ref<const std::string&>(), &put[3]});
+    bool locked = false;
+    for (auto entry = waiting_.begin(); entry != waiting_.end();) {
+      try {
+        drain(entry->first, entry->second);
+        entry = waiting_.erase(entry);
+        continue;
+      } catch (const Locked& error) {
+        warn(fmt::format("{} Records are written when it is free.", error.what()));
+        locked = true;
+      } catch (const Full& error) {
+        warn(
+            fmt::format("{} The work goes on, and is recorded only if room is made before it ends.",
+                        error.what()));
+        entry->second.found_no_room = true;
       }
+      ++entry;
+    }
+    locked_ = locked;
+    held_up_ = !waiting_.empty();
+    if (held_up_) due_ = steady_now() + retry_gap;
+  }
+
+  /// Throws Locked or Full, and keeps what is left.
+  void drain(const std::string& folder, Queue& queue) {
+    while (!queue.puts.empty()) {
+      // One put shows whether there is room again, however many wait.
+      const auto batch = std::span(queue.puts).first(queue.found_no_room ? 1 : queue.puts.size());
+      std::vector<Ledger::Put> puts;
+      for (const Json& put : batch) puts.push_back({put[2].get_ref<const std::string&>(), &put[3]});
       try {
         open(folder).put(puts);
         folders_.insert(folder);
-      } catch (const Locked& error) {
-        warn(fmt::format("{} Records are written when it is free.", error.what()));
-        locked_ = true;
-        due_ = steady_now() + retry_gap;
-        return;
+      } catch (const Locked&) {
+        throw;
+      } catch (const Full&) {
+        throw;
       } catch (const std::exception& error) {
         warn(fmt::format("{} The work goes on, but is not recorded.", error.what()));
       }
-      locked_ = false;
-      waiting_.erase(waiting_.begin(), waiting_.begin() + std::ssize(puts));
+      queue.found_no_room = false;
+      queue.puts.erase(queue.puts.begin(), queue.puts.begin() + std::ssize(puts));
+      count_ -= puts.size();
     }
   }
 
@@ -125,7 +165,11 @@ class Desk {
       Json reply = Json::array({"done", Json::array()});
       if (!std::filesystem::exists(ledger_file(folder))) return reply;
       Ledger& ledger = open(folder);
-      if (table == "runs") ledger.close_abandoned_runs();
+      if (table == "runs") {
+        ledger.set_patience(patience_milliseconds);
+        ledger.close_abandoned_runs();
+        ledger.set_patience(reading_patience_milliseconds);
+      }
       reply[1] = ledger.rows(table, match);
       return reply;
     } catch (const std::exception& error) {
@@ -139,9 +183,14 @@ class Desk {
 
   Wire wire_{STDIN_FILENO};
   std::unique_ptr<Ledger> ledger_;
-  std::vector<Json> waiting_;
+  std::map<std::string, Queue> waiting_;
+  /// Of the puts that wait.
+  size_t count_ = 0;
   Seconds due_;
   bool locked_ = false;
+  bool reading_ = false;
+  /// Some puts wait for a lock or for room.
+  bool held_up_ = false;
   /// Messages since the last question.
   size_t unasked_ = 0;
   std::set<std::string> folders_;
