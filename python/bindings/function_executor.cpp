@@ -8,6 +8,7 @@
 
 #include "energy/process_info.h"
 #include "energy/resources.h"
+#include "without_gil.h"
 
 namespace leanwatt::python {
 namespace {
@@ -25,7 +26,7 @@ uint64_t resident_bytes() {
 }
 
 double score_of(const nb::object& value) {
-  const double score = PyFloat_AsDouble(value.ptr());
+  const double score = or_await_exit([&] { return PyFloat_AsDouble(value.ptr()); });
   if (PyErr_Occurred() == nullptr) return score;
   PyErr_Clear();
   PyErr_Format(PyExc_TypeError, "a trial must return or yield a number, not %R", value.ptr());
@@ -40,6 +41,10 @@ bool is_out_of_memory(const nb::python_error& error) {
 }
 
 }  // namespace
+
+FunctionExecutor::Live::~Live() {
+  or_await_exit([&] { Py_DecRef(epochs.release().ptr()); });  // Closing it runs the user's code.
+}
 
 FunctionExecutor::FunctionExecutor(nb::callable function, const SearchSpace& space,
                                    std::optional<uint64_t> memory_cap,
@@ -85,7 +90,7 @@ std::vector<jobs::Event> FunctionExecutor::wait() {
   const tune::TrialId trial = current_->job.trial;
   std::vector<jobs::Event> events;
   try {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (or_await_exit(PyErr_CheckSignals) != 0) throw nb::python_error();
     step(live_.at(trial), events);
   } catch (const nb::python_error& error) {
     if (error.matches(PyExc_KeyboardInterrupt)) {
@@ -110,10 +115,10 @@ void FunctionExecutor::step(Live& live, std::vector<jobs::Event>& events) {
   const int last_epoch = current_->last_epoch;
   nb::object value;
   if (!live.epochs) {
-    value = function_(live.trial);
+    value = call(function_, live.trial);
     if (PyIter_Check(value.ptr()) != 0) live.epochs = value;
   }
-  if (live.epochs) value = nb::steal(PyIter_Next(live.epochs.ptr()));
+  if (live.epochs) value = nb::steal(or_await_exit([&] { return PyIter_Next(live.epochs.ptr()); }));
   if (!value) {
     if (PyErr_Occurred() != nullptr) throw nb::python_error();
     events.push_back(live.epoch > 0 ? event(Kind::finished)
@@ -147,11 +152,12 @@ jobs::Event FunctionExecutor::explain(const nb::python_error& error) {
   // An interruption may have torn the checkpoint that it was to go on from.
   if (suspect_.erase(current_->job.trial) > 0) return event(Kind::lost);
   const nb::module_ traceback = nb::module_::import_("traceback");
-  const nb::str trace(nb::str("").attr("join")(traceback.attr("format_exception")(error.value())));
+  const nb::str trace(
+      nb::str("").attr("join")(call(traceback.attr("format_exception"), error.value())));
   if (!first_exception_) {
     first_exception_ = nb::borrow(error.value());
     // Its frames would keep the trial's model alive.
-    traceback.attr("clear_frames")(error.value().attr("__traceback__"));
+    call(traceback.attr("clear_frames"), error.value().attr("__traceback__"));
   }
   return event(Kind::failed,
                fmt::format("raised {}\n{}", nb::repr(error.value()).c_str(),

@@ -54,6 +54,8 @@ class FunctionExecutor final : public jobs::Executor {
     nanobind::object epochs;
     int epoch = 0;
     RandomState random;
+
+    ~Live();
   };
 
   void step(Live& live, std::vector<jobs::Event>& events);

@@ -1,5 +1,7 @@
 #include "random_state.h"
 
+#include "without_gil.h"
+
 namespace leanwatt::python {
 namespace {
 
@@ -26,10 +28,10 @@ nb::object module_of(const Generator& generator) {
   };
   // NumPy imports its random module only on first use, which would be after the seeding.
   if (generator.module == generators[1].module && imported("numpy")) {
-    return nb::module_::import_(generator.module);
+    return or_await_exit([&] { return nb::module_::import_(generator.module); });
   }
   nb::object module = imported(generator.module);
-  if (module && generator.seed == nullptr && !nb::cast<bool>(module.attr("is_initialized")()))
+  if (module && generator.seed == nullptr && !nb::cast<bool>(call(module.attr("is_initialized"))))
     return {};
   return module;
 }
@@ -40,7 +42,7 @@ RandomState RandomState::capture() {
   RandomState state;
   for (size_t i = 0; i < generators.size(); ++i) {
     if (const nb::object module = module_of(generators[i]))
-      state.states_[i] = module.attr(generators[i].get)();
+      state.states_[i] = call(module.attr(generators[i].get));
   }
   return state;
 }
@@ -48,13 +50,13 @@ RandomState RandomState::capture() {
 void RandomState::seed(uint32_t seed) {
   for (const Generator& generator : generators) {
     const nb::object module = module_of(generator);
-    if (module && generator.seed != nullptr) module.attr(generator.seed)(seed);
+    if (module && generator.seed != nullptr) call(module.attr(generator.seed), seed);
   }
 }
 
 void RandomState::restore() const {
   for (size_t i = 0; i < generators.size(); ++i) {
-    if (states_[i]) module_of(generators[i]).attr(generators[i].set)(states_[i]);
+    if (states_[i]) call(module_of(generators[i]).attr(generators[i].set), states_[i]);
   }
 }
 

@@ -25,8 +25,8 @@ class Console final : public jobs::Observer {
       : interrupted_(std::move(interrupted)), lines_(budget), verbose_(verbose) {}
 
   void note(const std::string& message) override {
-    const nb::gil_scoped_acquire gil;
-    PySys_FormatStderr("leanwatt: %s\n", message.c_str());
+    const WithGil gil;
+    or_await_exit([&] { PySys_FormatStderr("leanwatt: %s\n", message.c_str()); });
   }
   void progress(const tune::Study& study, const jobs::Bill& bill) override {
     if (!verbose_) return;

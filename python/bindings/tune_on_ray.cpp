@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "energy/process_info.h"
+#include "without_gil.h"
 
 namespace leanwatt::python {
 namespace {
@@ -57,8 +58,8 @@ std::optional<jobs::Cluster> take_cluster(nb::handle link, const SearchSpace& sp
   cluster.cpus = cpus.value_or(cluster.cpus);
   cluster.gpus = gpus.value_or(cluster.gpus);
   cluster.open = [link, &space] {
-    const nb::gil_scoped_acquire gil;
-    return nb::cast<int>(link.attr("open")(portable(space)));
+    const WithGil gil;
+    return nb::cast<int>(call(link.attr("open"), portable(space)));
   };
   check(cluster);
   return cluster;
@@ -66,7 +67,7 @@ std::optional<jobs::Cluster> take_cluster(nb::handle link, const SearchSpace& sp
 
 bool Signals::interrupted() {
   if (raised_ || energy::steady_now() - checked_at_ < between_checks) return raised_;
-  const nb::gil_scoped_acquire gil;
+  const WithGil gil;
   checked_at_ = energy::steady_now();
   raised_ = PyErr_CheckSignals() != 0;
   if (!raised_) return false;
