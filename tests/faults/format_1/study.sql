@@ -1,0 +1,22 @@
+-- A study as format 1 stores it, on top of tests/measure/ledger_format_1.sql. Never edit this.
+INSERT INTO events VALUES('00000000000000a2',0,'run',0,0,0.0,0.0,'"00000000000000a2"');
+INSERT INTO events VALUES('00000000000000a2',1,'job',0,3,0.0,0.0,'{"start":0,"config":[4.0]}');
+INSERT INTO events VALUES('00000000000000a2',2,'thought',0,0,0.0,3.833e-05,NULL);
+INSERT INTO events VALUES('00000000000000a2',3,'habits',0,0,0.0,0.0,'{"metric":"accuracy","from_zero":false,"numbered":true,"reports_often":false,"overruns":false}');
+INSERT INTO events VALUES('00000000000000a2',4,'tell',0,1,0.41,0.008109,NULL);
+INSERT INTO events VALUES('00000000000000a2',5,'tell',0,2,0.42,0.002522,NULL);
+INSERT INTO events VALUES('00000000000000a2',6,'tell',0,3,0.43,0.0002056,NULL);
+INSERT INTO events VALUES('00000000000000a2',7,'charge',0,0,0.0,0.0001798,NULL);
+INSERT INTO events VALUES('00000000000000a2',8,'finish',0,0,0.0,0.0,NULL);
+INSERT INTO events VALUES('00000000000000a2',9,'job',1,3,0.0,0.0,'{"start":0,"config":[5.0]}');
+INSERT INTO events VALUES('00000000000000a2',10,'thought',0,0,0.0,3.073e-05,NULL);
+INSERT INTO events VALUES('00000000000000a2',11,'tell',1,1,0.51,0.006378,NULL);
+INSERT INTO events VALUES('00000000000000a2',12,'tell',1,2,0.52,0.002332,NULL);
+INSERT INTO events VALUES('00000000000000a2',13,'tell',1,3,0.53,0.0001812,NULL);
+INSERT INTO events VALUES('00000000000000a2',14,'charge',1,0,0.0,0.000202,NULL);
+INSERT INTO events VALUES('00000000000000a2',15,'finish',1,0,0.0,0.0,NULL);
+INSERT INTO events VALUES('00000000000000a2',16,'end',0,0,0.0,0.0,'{"budget":null,"trials":2,"target":null}');
+INSERT INTO runs VALUES('00000000000000a2',NULL,'study','tune','done',1704072615,0.3594,0.02136,0.0477,'estimated',0.0,0.04672,0.02336,0.1168,0.0,0.000979,0.0001958,0.001468,0.0,0.0,0.0,0.0,0.0,0.0,0.0,0.0,1.811,0.0,0.002611,'{"start":1704072600,"step":300,"joules":[0.0476959],"trace":{"seconds":[0.2511,0.1084],"cpu":[0.0366,0.01012],"memory":[0.0006837,0.0002953]}}',458.0,1.0,'world average, 2025',NULL,NULL,NULL,NULL,'elsewhere','b2');
+INSERT INTO studies VALUES('study','{"space":{"x":"x=int:1:9"},"algorithm":"random","goal":"lean","score":"last","direction":"maximize","max-epochs":3,"min-epochs":1,"eta":3,"population":8,"tolerance":0.002,"allow-duplicates":false,"start":[],"seed":0,"metric":"accuracy","parse":null,"command":"sh train.sh","events":"00000000000000a2"}');
+INSERT INTO trials VALUES('00000000000000a2',0,'{"x":4}','done',3,0.43,0.01102);
+INSERT INTO trials VALUES('00000000000000a2',1,'{"x":5}','done',3,0.53,0.009093);
