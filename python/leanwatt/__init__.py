@@ -5,7 +5,7 @@ from leanwatt._core import version as __version__
 from leanwatt.active import ActiveLearner, Labelling
 from leanwatt.metering import Meter, MeterOptions, flush, meter, runs
 from leanwatt.options import SearchOptions, StudyOptions
-from leanwatt.tuning import Interrupted, Outcome, Result, TrialResult, tune
+from leanwatt.tuning import Interrupted, Outcome, Result, TrialResult, TuneOptions, tune
 
 __all__ = [
     "ActiveLearner",
@@ -25,6 +25,7 @@ __all__ = [
     "Trial",
     "TrialRecord",
     "TrialResult",
+    "TuneOptions",
     "__version__",
     "flush",
     "meter",

@@ -135,7 +135,8 @@ def tune(
         verbose: Whether to print progress on stderr.
         ray: "auto" or "HOST:PORT", to run the trials on a Ray cluster. `workers=` is then as many
             as it has room for, by default.
-        **options: See `TuneOptions`.
+        **options: Above all `max_epochs=`, the last epoch; `trials=`, the most to start; and
+            `direction="minimize"`, for a loss. `lw.TuneOptions` has them all.
 
     Raises:
         ValueError: For a mistake in the arguments.
