@@ -1,4 +1,4 @@
-"""What every later release must open. Never change format_1/: a new format gets a folder of its own.
+"""What every later release must open. Never change format_1/: a new format gets its own folder.
 
 The encoder is a BERT of one layer with random first weights, which `leanwatt train` fitted to
 tests.modelling.samples.reviews.

@@ -1,13 +1,14 @@
 """One ledger for many processes, hosts and releases."""
 
 import contextlib
+import json
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.command import leanwatt, leanwatt_json
-from tests.faults.rig import ENCODER, files
+from tests.faults.rig import ENCODER, drafts, files
 from tests.measure.helpers import FAKES, python, script, sql
 from tests.modelling.samples import table
 from tests.tuning import scripts
@@ -46,6 +47,17 @@ def test_16_processes_write_while_another_reads(nfs, monkeypatch, family):
     assert len(sql("SELECT DISTINCT name FROM runs WHERE state = 'done'")) == 16 * 16
     assert len(sql("SELECT 1 FROM events WHERE kind = 'tell'")) == 16 * 4
     assert sql("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+
+
+def test_writers_of_one_file_leave_it_whole_and_as_private_as_it_was():
+    Path("run.json").touch(0o600)
+    command = ["leanwatt", "run", "-q", "--json", "run.json", "true"]
+    writers = [subprocess.Popen(command, stderr=subprocess.PIPE) for _ in range(16)]
+    assert not any(b"run.json" in writer.communicate()[1] for writer in writers)
+    assert json.loads(Path("run.json").read_text())["state"] == "done"
+    assert Path("run.json").stat().st_mode & 0o777 == 0o600
+    assert not drafts()
+    assert json.loads(leanwatt("run", "--json", "/dev/stdout", "true").stdout)["state"] == "done"
 
 
 def test_a_ledger_goes_from_its_own_host_to_the_network_and_back(monkeypatch, family):

@@ -127,7 +127,8 @@ def test_a_study_in_a_daemon_thread_does_not_spoil_the_exit(work):
             def __del__(self, sleep=time.sleep):
                 sleep(0.05)
         sys.modules["slow"] = Slow()
-        threading.Thread(target=eval, args=[{work!r}, dict(globals(), Slow=None)], daemon=True).start()
+        names = dict(globals(), Slow=None)
+        threading.Thread(target=eval, args=[{work!r}, names], daemon=True).start()
         while not lw.runs():
             time.sleep(0.01)
     """)
