@@ -10,6 +10,7 @@
 
 #include "active/proxy.h"
 #include "bindings.h"
+#include "core/error.h"
 #include "core/json_dump.h"
 #include "jobs/active/oracle.h"
 #include "meter_settings.h"
@@ -25,6 +26,10 @@ using Vectors = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::
 using Learn = std::function<void(std::vector<std::pair<size_t, int>>)>;
 using Ask = std::function<std::vector<float>(Items)>;
 
+// As for a table.
+constexpr size_t max_text_bytes = 16 << 20;
+constexpr size_t max_classes = 10'000;
+
 std::vector<std::string> utf8(const nb::list& texts) {
   std::vector<std::string> all;
   all.reserve(texts.size());
@@ -32,6 +37,10 @@ std::vector<std::string> utf8(const nb::list& texts) {
     PyObject* encoded = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "replace");
     if (encoded == nullptr) throw nb::python_error();
     const auto bytes = nb::steal<nb::bytes>(encoded);
+    if (bytes.size() > max_text_bytes) {
+      throw UsageError("text {} is over {} MiB, which is the most. Shorten or split it.",
+                       all.size(), max_text_bytes >> 20U);
+    }
     all.emplace_back(bytes.c_str(), bytes.size());
   }
   return all;
@@ -86,6 +95,16 @@ void construct(Engine* self, const nb::list& texts, const std::string& strategy,
   new (self) Engine(std::move(pool), std::move(foreign), options);
 }
 
+void set_classes(Engine& self, size_t count) {
+  if (count > max_classes) {
+    throw UsageError(
+        "there would be {} classes, and {} is the most. Check that the labels are not ids or "
+        "texts.",
+        count, max_classes);
+  }
+  self.selector.set_classes(count);
+}
+
 void embed(Engine& self, size_t first, const Vectors& vectors) {
   for (size_t row = 0, width = vectors.shape(1); row < vectors.shape(0); ++row) {
     self.pool.embed(first + row, {vectors.data() + row * width, width});
@@ -127,7 +146,7 @@ void bind_active(nb::module_& module) {
              for (std::string& text : utf8(texts)) self.pool.add(std::move(text));
            })
       .def("embed", embed, released)
-      .def("set_classes", [](Engine& self, size_t count) { self.selector.set_classes(count); })
+      .def("set_classes", set_classes)
       .def("teach", [](Engine& self, size_t item, int label) { self.selector.teach(item, label); })
       .def("skip", [](Engine& self, size_t item) { self.selector.skip(item); })
       .def("forget", [](Engine& self, size_t item) { self.selector.forget(item); })

@@ -210,7 +210,8 @@ class ActiveLearner:
         return items
 
     def _add_classes(self, names: list[Hashable]) -> None:
-        for name in dict.fromkeys(names):
-            if self._numbers.setdefault(name, len(self._classes)) == len(self._classes):
-                self._classes.append(name)
-        self._engine.set_classes(len(self._classes))
+        new = [name for name in dict.fromkeys(names) if name not in self._numbers]
+        self._engine.set_classes(len(self._classes) + len(new))
+        for name in new:
+            self._numbers[name] = len(self._classes)
+            self._classes.append(name)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/tokenizer.hpp>
+#include <cstring>
 #include <map>
 #include <ranges>
 #include <set>
@@ -12,7 +13,9 @@
 #include <toml++/toml.h>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/text.h"
+#include "energy/kernel_files.h"
 #include "tune/space.h"
 
 namespace leanwatt::cli {
@@ -127,8 +130,11 @@ void expand_option_file(const Flags& flags, Arguments& arguments) {
   arguments.erase(file);
   const auto dashes = std::ranges::find(arguments, "--");
   const bool has_command = dashes != arguments.end();
+  const std::optional<std::string> text = energy::read_text(path, max_toml_bytes + 1);
+  if (!text) throw UsageError("{} cannot be read: {}.", path, std::strerror(errno));
+  check_toml(*text, path);
   try {
-    const toml::table table = toml::parse_file(path);
+    const toml::table table = toml::parse(*text);
     arguments.insert_range(arguments.begin(),
                            options_in(table, flags, given_in({arguments.begin(), dashes})));
     const auto command = std::ranges::find_if(

@@ -129,6 +129,9 @@ Picture ImageFile::read_jpeg(int side) const {
       fail(why);
     }
   };
+  // Each scan of a progressive JPEG is a pass over all of it. Encoders write about ten.
+  constexpr int most_scans = 500;
+  check(tj3Set(jpeg, TJPARAM_SCANLIMIT, most_scans));
   const auto* data = reinterpret_cast<const unsigned char*>(bytes_.data());
   check(tj3DecompressHeader(jpeg, data, bytes_.size()));
   const int width = tj3Get(jpeg, TJPARAM_JPEGWIDTH);

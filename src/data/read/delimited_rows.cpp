@@ -1,5 +1,6 @@
 #include "data/read/delimited_rows.h"
 
+#include "data/read/limits.h"
 #include "data/read/malformed.h"
 
 namespace leanwatt::data {
@@ -23,13 +24,19 @@ bool DelimitedRows::next(Row& row) {
     rest_.remove_prefix(mark.size());  // where two files were joined
   }
   row.line = file_.line();
-  for (size_t index = 0;; ++index) {
+  for (size_t index = 0, bytes = 0;; ++index) {
     if (index == max_columns) {
-      throw Malformed(file_.name(), row.line,
-                      fmt::format("a table may have {} columns at most.", max_columns));
+      if (dialect_.is_guess) return true;
+      throw Malformed(
+          file_.name(), row.line,
+          fmt::format("a table may have {} columns at most. Leave some out, or name the "
+                      "right separator with --separator.",
+                      max_columns));
     }
     if (index == row.cells.size()) row.cells.emplace_back();
     read_cell(row.cells[index], index, row.line);
+    bytes += row.cells[index].text.size();
+    if (bytes > max_row_bytes) refuse_long_row(file_.name(), row.line);
     if (rest_.empty()) {
       row.cells.resize(index + 1);
       return true;
@@ -80,7 +87,11 @@ void DelimitedRows::read_quoted(std::string& text, size_t line) {
     if (at == rest_.npos) {
       text += file_.line_end();
       const auto more = file_.next_line();
-      if (!more || text.size() > max_row_bytes) throw stray("and none closes it");
+      if (!more) throw stray("and none closes it");
+      if (text.size() > max_row_bytes) {
+        throw stray(
+            fmt::format("of more than the {} MiB that a row may hold", max_row_bytes >> 20U));
+      }
       rest_ = *more;
       continue;
     }

@@ -19,6 +19,9 @@ struct Dialect {
   Quoting quoting = Quoting::standard;
   /// Lines to pass over.
   size_t skip = 0;
+  /// The separator is a guess, so a row ends at the most columns rather than being refused: it may
+  /// be one long text.
+  bool is_guess = false;
 };
 
 /// How a file used quotes, which tells whether they were meant.

@@ -93,7 +93,8 @@ Verdict judge(const Row& row, std::span<const Values> below, const TableOptions&
       verdict.score += below[i].vote(text);
     }
   }
-  for (size_t i = 0; i < row.cells.size() && counts_from_zero(row); ++i) {
+  if (!counts_from_zero(row)) return verdict;
+  for (size_t i = 0; i < row.cells.size(); ++i) {
     if (below[i].is_prose() && !is_blank(row.cells[i])) return {3, 1, verdict.filled};
   }
   return verdict;

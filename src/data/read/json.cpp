@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/json.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "data/read/formats.h"
 #include "data/read/json_escapes.h"
@@ -120,6 +121,8 @@ class JsonRows : public RowSource {
       }
       const char c = advance();
       depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+      if (depth > max_nesting)
+        check_nesting(depth, fmt::format("{}, line {}: a value", file_.name(), row_line_));
       if (c != '\n' && c != '\r') cell.text += c;
     }
     cell.kind = Json::accept(cell.text) ? Kind::json : Kind::text;

@@ -1,15 +1,21 @@
 #include <arrow/array.h>
 #include <arrow/extension_type.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <arrow/scalar.h>
 #include <arrow/util/base64.h>
 #include <parquet/arrow/reader.h>
+#include <parquet/metadata.h>
 #include <parquet/properties.h>
+#include <parquet/size_statistics.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "data/read/formats.h"
+#include "data/read/limits.h"
 #include "data/read/survey.h"
 #include "data/unicode.h"
 #include "data/write/json_text.h"
@@ -102,18 +108,67 @@ Cell cell_of(const arrow::Array& array, int64_t index) {
   }
 }
 
+/// What a group of rows unpacks to by its own account, with a byte for each value.
+double stated_bytes(const parquet::RowGroupMetaData& group) {
+  double bytes = 0;
+  for (int i = 0; i < group.num_columns(); ++i) {
+    const auto chunk = group.ColumnChunk(i);
+    const auto sizes = chunk->size_statistics();
+    const int64_t texts = sizes ? sizes->unencoded_byte_array_data_bytes.value_or(0) : 0;
+    bytes += static_cast<double>(std::max(texts, chunk->total_uncompressed_size())) +
+             static_cast<double>(chunk->num_values());
+  }
+  return bytes;
+}
+
+/// How many rows to unpack at once. Refuses a file that says that it is past a limit.
+int64_t batch_rows(const std::filesystem::path& file, const parquet::FileMetaData& facts) {
+  double all = 0;
+  double longest_row = 1;
+  for (int i = 0; i < facts.num_row_groups(); ++i) {
+    const auto group = facts.RowGroup(i);
+    const double bytes = stated_bytes(*group);
+    all += bytes;
+    longest_row = std::max(longest_row, bytes / std::max<double>(group->num_rows(), 1));
+  }
+  if (all > static_cast<double>(max_unpacked_bytes(file))) refuse_unpacked(file.string());
+  return std::lround(std::clamp(max_row_bytes / longest_row, 1.0, 512.0));
+}
+
+void check_type(const arrow::DataType& type, size_t depth, const std::string& what) {
+  for (const auto& field : type.fields()) {
+    check_nesting(depth + 1, what);
+    check_type(*field->type(), depth + 1, what);
+  }
+}
+
 class ParquetRows : public RowSource {
  public:
   explicit ParquetRows(const std::filesystem::path& file) : name_(file.string()) {
     // Page by page, so that memory does not grow with the size of a row group.
-    parquet::ReaderProperties pages;
+    static arrow::CappedMemoryPool pool(arrow::default_memory_pool(), most_held);
+    parquet::ReaderProperties pages(&pool);
     pages.enable_buffered_stream();
     parquet::ArrowReaderProperties batches;
     batches.set_pre_buffer(false);
-    batches.set_batch_size(512);
     parquet::arrow::FileReaderBuilder builder;
     check(builder.OpenFile(name_, false, pages));
-    check(builder.properties(batches)->Build(&file_));
+    try {
+      batches.set_batch_size(batch_rows(file, *builder.raw_reader()->metadata()));
+    } catch (const parquet::ParquetException& error) {
+      check(arrow::Status::Invalid(error.what()));
+    }
+    check(builder.memory_pool(&pool)->properties(batches)->Build(&file_));
+    std::shared_ptr<arrow::Schema> schema;
+    check(file_->GetSchema(&schema));
+    if (std::cmp_greater(schema->num_fields(), max_columns)) {
+      throw UsageError("{}: a table may have {} columns at most. Leave some out.", name_,
+                       max_columns);
+    }
+    for (const auto& field : schema->fields()) {
+      check_type(*field->type(), 0,
+                 fmt::format("{}: the column {}", name_, excerpt(field->name())));
+    }
     check(file_->GetRecordBatchReader().Value(&batches_));
   }
 
@@ -142,7 +197,16 @@ class ParquetRows : public RowSource {
   }
 
  private:
+  /// For files that do not say, or misstate, what they unpack to.
+  static constexpr int64_t most_held = int64_t{4} << 30U;
+
   void check(const arrow::Status& status) const {
+    if (status.IsOutOfMemory()) {
+      throw UsageError(
+          "{} needs more than {} GiB of memory at once, or more than there is. Save it "
+          "in smaller row groups.",
+          name_, most_held >> 30U);
+    }
     if (!status.ok()) {
       throw UsageError("{} is damaged or cut short ({}). Copy or save it again.", name_,
                        status.message());

@@ -133,7 +133,7 @@ std::optional<Fit> try_separator(const std::filesystem::path& file, const TableO
       if (fit) fit->has_quoted_cells = counts->quoted_cells > 0;
       return fit;
     } catch (const Malformed&) {
-      if (quoting == Quoting::loose && dialect.separator == ',') throw;
+      continue;  // to the next way of quoting
     }
   }
   return std::nullopt;
@@ -171,7 +171,8 @@ Dialect find_separator(const std::filesystem::path& file, const TableOptions& op
     std::optional<Fit> best;
     for (const char separator : all_separators) {
       if (!start.contains(separator) && !usual_separators.contains(separator)) continue;
-      const auto fit = try_separator(file, options, {.separator = separator, .skip = dialect.skip});
+      const auto fit = try_separator(
+          file, options, {.separator = separator, .skip = dialect.skip, .is_guess = true});
       if (fit <= best) continue;
       best = fit;
       dialect.separator = separator;

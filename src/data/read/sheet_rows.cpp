@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "data/read/limits.h"
 #include "data/read/workbook.h"
 
 namespace leanwatt::data {
@@ -56,6 +57,7 @@ class SheetRows : public RowSource {
 
   bool next(Row& row) override {
     while (ready_.empty()) {
+      ready_bytes_ = 0;
       if (!part_.advance()) return false;
     }
     row = std::move(ready_.front());
@@ -74,7 +76,10 @@ class SheetRows : public RowSource {
       if (const auto reference = element["r"]; !reference.empty()) {
         next_column_ = column_of(reference);
       }
-      if (next_column_ >= max_columns) book_->archive.fail();
+      if (next_column_ >= max_columns) {
+        throw UsageError("{}, line {}: a table may have {} columns at most. Leave some out.",
+                         book_->archive.name, line_, max_columns);
+      }
       type_ = element["t"];
       style_ = parse_index(element["s"]).value_or(0);
       formula_.clear();
@@ -88,6 +93,9 @@ class SheetRows : public RowSource {
       const size_t column = next_column_++;
       Cell cell = make_cell(value_.take());
       if (cell.text.empty()) return;
+      if (column >= max_columns) book_->archive.fail();
+      row_bytes_ += cell.text.size();
+      if (row_bytes_ > max_row_bytes) refuse_long_row(book_->archive.name, line_);
       if (column >= cells_.size()) cells_.resize(column + 1);
       cells_[column] = std::move(cell);
     } else if (name == "row") {
@@ -95,8 +103,12 @@ class SheetRows : public RowSource {
         // A sheet has no short rows: it just does not store empty cells.
         cells_.resize(width_ = std::max(width_, cells_.size()));
         ready_.push_back({std::move(cells_), line_});
+        // A few bytes of XML can stand for long shared strings, or for thousands of empty cells.
+        ready_bytes_ += row_bytes_ + width_ * sizeof(Cell);
+        if (ready_bytes_ > max_row_bytes) part_.pause();
       }
       cells_.clear();
+      row_bytes_ = 0;
     }
   }
 
@@ -128,7 +140,9 @@ class SheetRows : public RowSource {
   std::shared_ptr<const Workbook> book_;
   size_t skip_;
   std::deque<Row> ready_;
+  size_t ready_bytes_ = 0;
   std::vector<Cell> cells_;
+  size_t row_bytes_ = 0;
   size_t line_ = 0;
   size_t width_ = 0;
   size_t next_column_ = 0;

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/text.h"
+#include "data/read/limits.h"
 #include "data/unicode.h"
 
 namespace leanwatt::data {
@@ -93,7 +94,15 @@ Table survey(const std::filesystem::path& file, std::string format, const OpenRo
   Table table{.file = file, .format = std::move(format)};
   const auto source = open();
   std::vector<Profiler> profilers;
+  // Parquet and xlsx store a repeated text once, so only their rows show all that they hold.
+  const size_t most_bytes = max_unpacked_bytes(file);
+  size_t all_bytes = 0;
   for (Row row; source->next(row); ++table.rows) {
+    size_t bytes = 0;
+    for (const Cell& cell : row.cells) bytes += cell.text.size();
+    if (bytes > max_row_bytes) refuse_long_row(file.string(), row.line);
+    all_bytes += bytes;
+    if (all_bytes > most_bytes) refuse_unpacked(file.string());
     if (row.cells.size() > profilers.size()) profilers.resize(row.cells.size());
     for (size_t i = 0; i < row.cells.size(); ++i) profilers[i].add(row.cells[i]);
   }

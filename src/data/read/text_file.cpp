@@ -7,12 +7,14 @@
 #include <array>
 
 #include "core/error.h"
+#include "data/read/limits.h"
 #include "data/row.h"
 
 namespace leanwatt::data {
 namespace {
 
 using Converter = std::unique_ptr<UConverter, void (*)(UConverter*)>;
+using GzipFile = std::unique_ptr<gzFile_s, int (*)(gzFile)>;
 
 Converter open_converter(const std::string& encoding) {
   UErrorCode status = U_ZERO_ERROR;
@@ -70,6 +72,7 @@ class TextFile::Decoder {
 
  private:
   static constexpr size_t block = 1 << 16;
+  static constexpr size_t slack = 1 << 20;
 
   void refill() {
     const int size = zng_gzread(file_.get(), bytes_.data(), block);
@@ -80,10 +83,26 @@ class TextFile::Decoder {
     }
     next_ = bytes_.data();
     end_ = next_ + size;
+    unpacked_ += size;
+    if (unpacked_ > harmless_) check_packing();
+  }
+
+  /// Unpacking is far quicker than reading rows, so a file that is packed tightly so far is
+  /// measured once, ahead of them.
+  void check_packing() {
+    harmless_ = slack + max_packing * zng_gzoffset(file_.get());
+    if (unpacked_ <= harmless_) return;
+    harmless_ = SIZE_MAX;
+    const GzipFile ahead(zng_gzopen(name_.c_str(), "rbe"), zng_gzclose);
+    zng_gzseek(ahead.get(), static_cast<z_off64_t>(max_unpacked_bytes(name_)), SEEK_SET);
+    if (char byte = 0; zng_gzread(ahead.get(), &byte, 1) == 1) refuse_unpacked(name_);
   }
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  GzipFile file_;
+  size_t unpacked_ = 0;
+  /// How much may be unpacked before its packing is checked.
+  size_t harmless_ = slack;
   Converter from_{nullptr, ucnv_close};
   Converter to_ = open_converter("UTF-8");
   std::array<char, block> bytes_;
@@ -137,10 +156,7 @@ std::optional<std::string_view> TextFile::next_line() {
   size_t end = find_line_end(position_);
   while (end == std::string::npos) {
     buffer_.erase(0, std::exchange(position_, 0));
-    if (buffer_.size() > max_row_bytes) {
-      throw UsageError("{}, line {}: a row may hold {} MiB at most. Shorten or split it.", name_,
-                       line_ + 1, max_row_bytes >> 20U);
-    }
+    if (buffer_.size() > max_row_bytes) refuse_long_row(name_, line_ + 1);
     const size_t searched = std::max<size_t>(buffer_.size(), 1) - 1;
     const std::string_view chunk = next_chunk();
     if (chunk.empty() && buffer_.empty()) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <set>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -80,7 +81,13 @@ std::vector<std::string> read_strings(const Archive& archive, const std::string&
   RichText text(archive);
   const auto end = [&](std::string_view name) {
     text.end(name);
-    if (name == "si") strings.push_back(text.take());
+    if (name != "si") return;
+    if (strings.size() == Workbook::max_strings) {
+      throw UsageError(
+          "{} holds more than {} million different texts, the most for xlsx. Save it as CSV.",
+          archive.name, Workbook::max_strings / 1'000'000);
+    }
+    strings.push_back(text.take());
   };
   XmlPart(archive, part,
           {[&](const Element& element) { text.start(element.name); }, end,
@@ -97,13 +104,18 @@ Workbook::Workbook(const std::filesystem::path& file) : archive(file) {
     if (relation.type == "officeDocument" && relation.part.ends_with(".xml")) main = relation.part;
   }
   auto relations = relations_of(archive, main);
+  // The limit on what an archive unpacks to counts each part once, so none is read twice.
+  std::set<std::string> seen;
+  const auto is_new = [&](const Relation& relation) {
+    return seen.insert(lower(relation.part)).second;
+  };
   const auto start = [&](const Element& element) {
     if (element.name == "workbookPr") {
       counts_from_1904 |= element["date1904"] == "1" || element["date1904"] == "true";
     }
     if (element.name != "sheet") return;
     const Relation& relation = relations[std::string(element["id"])];
-    if (relation.type != "worksheet") return;
+    if (relation.type != "worksheet" || !is_new(relation)) return;
     sheets.push_back(
         {std::string(element["name"]), relation.part, lower(element["state"]).ends_with("hidden")});
   };
@@ -114,7 +126,7 @@ Workbook::Workbook(const std::filesystem::path& file) : archive(file) {
         archive.name);
   }
   for (const auto& [id, relation] : relations) {
-    if (!archive.has(relation.part)) continue;
+    if (!archive.has(relation.part) || !is_new(relation)) continue;
     if (relation.type == "sharedStrings") strings = read_strings(archive, relation.part);
     if (relation.type == "styles") date_styles = read_date_styles(archive, relation.part);
   }
@@ -141,7 +153,9 @@ void RichText::add(std::string_view text) {
 std::string RichText::take() {
   std::string text = std::exchange(text_, {});
   constexpr size_t escape_size = 7;
-  for (size_t at = text.find("_x"); at != text.npos; at = text.find("_x", at + 1)) {
+  std::string decoded;
+  size_t done = 0;
+  for (size_t at = text.find("_x"); at != text.npos; at = text.find("_x", std::max(at + 1, done))) {
     if (at + escape_size > text.size() || text[at + 6] != '_') continue;
     uint16_t code = 0;
     if (std::from_chars(&text[at + 2], &text[at + 6], code, 16).ptr != &text[at + 6] ||
@@ -150,9 +164,11 @@ std::string RichText::take() {
     }
     std::array<char, 4> bytes{};
     const auto size = utf8proc_encode_char(code, reinterpret_cast<uint8_t*>(bytes.data()));
-    text.replace(at, escape_size, bytes.data(), size);
+    decoded.append(text, done, at - done).append(bytes.data(), size);
+    done = at + escape_size;
   }
-  return text;
+  if (done == 0) return text;
+  return decoded.append(text, done);
 }
 
 }  // namespace leanwatt::data

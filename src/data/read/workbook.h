@@ -10,6 +10,7 @@ namespace leanwatt::data {
 /// What the sheets of an xlsx file share. Its table of strings is held in memory.
 struct Workbook {
   static constexpr size_t max_strings_bytes = size_t{1} << 30U;
+  static constexpr size_t max_strings = 20'000'000;
 
   struct Sheet {
     std::string name;

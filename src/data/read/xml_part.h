@@ -12,7 +12,7 @@ struct XML_ParserStruct;
 
 namespace leanwatt::data {
 
-/// A zip file, open for reading.
+/// A zip file, open for reading. Throws UsageError for one that unpacks to too much.
 struct Archive {
   explicit Archive(const std::filesystem::path& file);
   [[nodiscard]] bool has(const std::string& part) const;
@@ -49,6 +49,8 @@ class XmlPart {
   /// Calls the handlers for the next piece. False once all is parsed.
   bool advance();
   void finish();
+  /// For a handler: ends the present piece early.
+  void pause();
 
  private:
   static void guarded(void* self, const auto& call);
@@ -58,6 +60,10 @@ class XmlPart {
   std::unique_ptr<zip_file, int (*)(zip_file*)> file_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> parser_;
   std::exception_ptr thrown_;
+  /// Of the size that the archive states.
+  size_t bytes_left_;
+  size_t depth_ = 0;
+  bool paused_ = false;
   bool finished_ = false;
 };
 

@@ -1,6 +1,6 @@
 #include "data/write/writer.h"
 
-#include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/error.h"
@@ -12,22 +12,34 @@
 namespace leanwatt::data {
 namespace {
 
-std::string unused_name(const std::vector<Column>& columns, const std::string& wanted) {
-  std::string name = wanted;
-  const auto folded = [](const Column& column) { return fold(column.name); };
-  for (int number = 2; std::ranges::contains(columns, fold(name), folded); ++number) {
-    name = fmt::format("{}_{}", wanted, number);
+/// Gives out names that no column has, letter case aside.
+class UnusedNames {
+ public:
+  explicit UnusedNames(const std::vector<Column>& columns) {
+    for (const Column& column : columns) last_numbers_.emplace(fold(column.name), 1);
   }
-  return name;
-}
+
+  std::string take(const std::string& wanted) {
+    std::string name = wanted;
+    while (!last_numbers_.emplace(fold(name), 1).second) {
+      name = fmt::format("{}_{}", wanted, ++last_numbers_[fold(wanted)]);
+    }
+    return name;
+  }
+
+ private:
+  /// For each name in use, the last number that was put after it.
+  std::map<std::string, int> last_numbers_;
+};
 
 /// For formats that know a column only by its name.
 std::vector<Column> with_distinct_names(std::vector<Column> columns) {
+  UnusedNames unused(columns);
   std::set<std::string> taken;
   for (size_t i = 0; i < columns.size(); ++i) {
     std::string& name = columns[i].name;
-    if (name.empty()) name = unused_name(columns, fmt::format("column_{}", i + 1));
-    if (taken.contains(name)) name = unused_name(columns, name);
+    if (name.empty()) name = unused.take(fmt::format("column_{}", i + 1));
+    if (taken.contains(name)) name = unused.take(name);
     taken.insert(name);
   }
   return columns;
@@ -46,7 +58,7 @@ bool is_named_gzip(const std::filesystem::path& file) {
 }
 
 void add_column(std::vector<Column>& columns, const std::string& wanted, Kind kind) {
-  columns.push_back({unused_name(columns, wanted), kind});
+  columns.push_back({UnusedNames(columns).take(wanted), kind});
 }
 
 void protect_input(const std::filesystem::path& input, const std::filesystem::path& output) {

@@ -11,6 +11,7 @@
 #include <toml++/toml.h>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "energy/kernel_files.h"
 
@@ -70,13 +71,14 @@ void read_entry(std::string key, const toml::node& value, const fs::path& file,
 
 MeterSettings from_file() {
   const fs::path file = config_file();
-  const std::optional<std::string> text = energy::read_text(file);
+  const std::optional<std::string> text = energy::read_text(file, max_toml_bytes + 1);
   if (!text && variable("LEANWATT_CONFIG")) {
     throw UsageError("LEANWATT_CONFIG names {}, which cannot be read: {}.", file.string(),
                      std::strerror(errno));
   }
   MeterSettings found;
   if (!text) return found;
+  check_toml(*text, file.string());
   try {
     for (const auto& [key, value] : toml::parse(*text)) {
       read_entry(std::string(key.str()), value, file, found);

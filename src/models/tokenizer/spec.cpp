@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/json/src.hpp>
 
+#include "core/limits.h"
 #include "core/text.h"
 
 namespace leanwatt::models::tokenizer {
@@ -11,9 +12,17 @@ namespace {
 namespace json = boost::json;
 
 constexpr auto settings_file = "tokenizer_config.json";
+constexpr size_t max_file_bytes = 256 << 20;
+
+std::unique_ptr<MappedFile> map_file(const std::filesystem::path& path) {
+  auto file = std::make_unique<MappedFile>(path);
+  check_size(file->text().size(), max_file_bytes, path.filename().string());
+  return file;
+}
 
 Spec parse(const MappedFile& file) {
-  const json::parse_options options{.numbers = json::number_precision::precise,
+  const json::parse_options options{.max_depth = max_nesting,
+                                    .numbers = json::number_precision::precise,
                                     .allow_infinity_and_nan = true};
   std::string_view content = file.text();
   if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
@@ -114,13 +123,13 @@ void reconcile(Spec& spec, Spec& settings) {
 
 Spec read_settings(const ModelFiles& model) {
   const auto path = model.find(settings_file);
-  return path ? parse(MappedFile(*path)).as_object() : json::object{};
+  return path ? parse(*map_file(*path)).as_object() : json::object{};
 }
 
 Spec read_spec(const ModelFiles& model, Source& source) {
   const auto open = [&](const std::string& name) -> const MappedFile* {
     const auto path = model.find(name);
-    return path ? (source.files[name] = std::make_unique<MappedFile>(*path)).get() : nullptr;
+    return path ? (source.files[name] = map_file(*path)).get() : nullptr;
   };
   if (const auto* whole = open("tokenizer.json")) return parse(*whole);
   if (const auto* words = open("vocab.txt")) return word_piece_spec(*words, source.settings);

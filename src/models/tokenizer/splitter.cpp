@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/limits.h"
 #include "models/tokenizer/stages.h"
 #include "models/tokenizer/unicode.h"
 
@@ -84,7 +85,9 @@ bool whole(std::string_view text, const WordSink& sink) { return sink(text); }
 
 Splitter sequence(const Spec& spec) {
   Splitter all = whole;
-  for (const Spec& step : spec.at("pretokenizers").as_array()) {
+  const auto& steps = spec.at("pretokenizers").as_array();
+  check_nesting(steps.size(), "its pre-tokenizer");  // each step calls the next
+  for (const Spec& step : steps) {
     all = [all, next = make_splitter(step)](std::string_view text, const WordSink& sink) {
       return all(text, [&](std::string_view word) { return next(word, sink); });
     };

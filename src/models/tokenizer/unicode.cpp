@@ -147,7 +147,8 @@ Regex::Regex(std::string_view pattern, bool literal) {
   PCRE2_SIZE where = 0;
   code_.reset(
       pcre2_compile(reinterpret_cast<PCRE2_SPTR>(pattern.data()), pattern.size(),
-                    PCRE2_UTF | (literal ? PCRE2_LITERAL : PCRE2_UCP), &error, &where, nullptr),
+                    PCRE2_UTF | (literal ? PCRE2_LITERAL : PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C),
+                    &error, &where, nullptr),
       pcre2_code_free);
   if (!code_) throw UsageError("the pattern '{}' is not supported", pattern);
   pcre2_jit_compile(code_.get(), PCRE2_JIT_COMPLETE);

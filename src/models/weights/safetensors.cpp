@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/limits.h"
 
 namespace leanwatt::models {
 namespace {
@@ -47,6 +48,8 @@ std::string_view header_of(const std::filesystem::path& path, std::string_view f
   file.remove_prefix(sizeof length);
   if (file.front() != '{') refuse(path, "it does not begin with a header");
   if (length > file.size()) refuse(path, "it is cut short within its header");
+  constexpr size_t max_header_bytes = 100 << 20;
+  check_json(file.substr(0, length), max_header_bytes, "the header of " + path.string());
   return file.substr(0, length);
 }
 
