@@ -48,6 +48,7 @@ IMDB = Experiment(
     exchange_epochs=2,
     sizes={
         "full": Size(32_000, 8000, 9000, trials=30, repeats=3, lean_budget=None),
+        "all-trials": Size(1000, 400, 3000, trials=30, repeats=1, lean_budget=None),
         "reduced": Size(1000, 400, 3000, trials=10, repeats=2, lean_budget=2),
         "tiny": Size(32, 16, 16, trials=3, repeats=1, lean_budget=1),
     },

@@ -97,7 +97,9 @@ class Studies[Example]:
         )
         return Pick.of(arm, algorithm, seed, study, test)
 
-    def of_seed(self, algorithm: str, repeat: int, seed: int) -> list[Pick]:
+    def of_seed(
+        self, algorithm: str, repeat: int, seed: int, lean_budget: float | None
+    ) -> list[Pick]:
         one = ["--algorithm", "random", "--trials", 1, "--start", self.experiment.middle]
         single = self.pick("single", algorithm, seed, f"single-{seed + 1}", *one)
         search = ["--algorithm", algorithm, "--trials", self.size.trials]
@@ -109,9 +111,10 @@ class Studies[Example]:
         for goal in ("red", "green"):
             name = f"{goal}-{algorithm}-{repeat}"
             classics.append(self.pick(goal, algorithm, seed, name, "--goal", goal, *search))
-        trainings = self.size.lean_budget
+        trainings = lean_budget or self.size.lean_budget
+        name = f"lean-{seed + 1}" + (f"-budget{lean_budget:g}" if lean_budget else "")
         budget = ["--budget", f"{trainings * single.energy_wh:.6f}Wh"] if trainings else []
-        return [single, *classics, self.pick("lean", algorithm, seed, f"lean-{seed + 1}", *budget)]
+        return [single, *classics, self.pick("lean", algorithm, seed, name, *budget)]
 
 
 def conclude(picks: Sequence[Pick], workspace: Workspace) -> None:
@@ -139,6 +142,9 @@ def main[Example](experiment: Experiment[Example]) -> None:
     parser.add_argument(
         "--algorithm", choices=list(experiment.algorithms), action="append", help="default: all"
     )
+    parser.add_argument(
+        "--lean-budget", type=float, metavar="TRAININGS", help="default: as the size says"
+    )
     arguments = parser.parse_args()
     size = experiment.sizes[arguments.size]
     studies = Studies(experiment, size, arguments.data, arguments.out)
@@ -147,6 +153,6 @@ def main[Example](experiment: Experiment[Example]) -> None:
         pick
         for seed, (repeat, algorithm) in enumerate(product(repeats, experiment.algorithms))
         if algorithm in (arguments.algorithm or experiment.algorithms)
-        for pick in studies.of_seed(algorithm, repeat, seed)
+        for pick in studies.of_seed(algorithm, repeat, seed, arguments.lean_budget)
     ]
     conclude(picks, studies.workspace)

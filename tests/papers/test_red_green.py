@@ -75,13 +75,15 @@ def test_imdb_is_interrupted_and_resumed():
     assert "other data. Give another --out" in experiment(*command, status=1).stderr
 
 
-def test_cifar10_runs_and_is_not_run_twice():
+def test_cifar10_runs_and_another_budget_adds_only_its_own_study():
     command = "cifar10.py", cifar_folder(), "--size", "tiny", "--algorithm", "asha"
     experiment(*command)
     check_studies("cifar10.toml", ["single-4", "red-asha-1", "green-asha-1", "lean-4"])
     official = Path("cifar/test_batch.bin").read_bytes()
     assert official.endswith(Path("out/data/test/data_batch_1.bin").read_bytes())
-    assert set(commands_in(experiment(*command).stdout)) == {"compare", "report"}
+    again = commands_in(experiment(*command, "--lean-budget", "0.5").stdout)
+    assert again[:3] == ["tune", "predict", "compare"]
+    assert read_csv("out/picks.csv")[-1]["study"] == "lean-4-budget0.5"
 
 
 def test_data_that_does_not_fit_is_refused_before_any_work():
