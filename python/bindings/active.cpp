@@ -1,5 +1,4 @@
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -23,8 +22,6 @@ namespace nb = nanobind;
 using namespace nb::literals;
 using Items = std::vector<size_t>;
 using Vectors = nb::ndarray<const float, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using Learn = std::function<void(std::vector<std::pair<size_t, int>>)>;
-using Ask = std::function<std::vector<float>(Items)>;
 
 // As for a table.
 constexpr size_t max_text_bytes = 16 << 20;
@@ -55,18 +52,21 @@ std::vector<std::pair<size_t, int>> pairs(std::span<const active::Example> examp
 /// A model in Python.
 class ForeignLearner final : public active::Learner {
  public:
-  ForeignLearner(Learn learn, Ask ask) : learn_(std::move(learn)), ask_(std::move(ask)) {}
+  ForeignLearner(nb::callable learn, nb::callable ask)
+      : learn_(std::move(learn)), ask_(std::move(ask)) {}
 
   void fit(std::span<const active::Example> examples, size_t /*classes*/) override {
-    learn_(pairs(examples));
+    const WithGil gil;
+    call(learn_, pairs(examples));
   }
   std::vector<float> probabilities(std::span<const size_t> items) override {
-    return ask_({std::from_range, items});
+    const WithGil gil;
+    return nb::cast<std::vector<float>>(call(ask_, Items(std::from_range, items)));
   }
 
  private:
-  Learn learn_;
-  Ask ask_;
+  nb::callable learn_;
+  nb::callable ask_;
 };
 
 /// lw.ActiveLearner checks items and shapes, and lets one thread in at a time.
@@ -85,7 +85,7 @@ struct Engine {
 
 void construct(Engine* self, const nb::list& texts, const std::string& strategy,
                std::optional<size_t> scan, uint64_t seed,
-               std::optional<std::pair<Learn, Ask>> model) {
+               std::optional<std::pair<nb::callable, nb::callable>> model) {
   const active::Selector::Options options{
       .strategy = active::parse_strategy(strategy), .scan = scan, .seed = seed};
   std::optional<ForeignLearner> foreign;
@@ -120,12 +120,16 @@ std::vector<float> predict(Engine& self, const nb::list& texts,
       outside, vectors ? std::span(vectors->data(), vectors->size()) : std::span<const float>());
 }
 
-std::string run(Engine& self, const jobs::Oracle& oracle, std::optional<size_t> labels,
+std::string run(Engine& self, const nb::callable& answer, std::optional<size_t> labels,
                 std::optional<size_t> step, const std::optional<std::string>& budget,
                 bool until_settled, const std::string& name, const nb::dict& keywords) {
   const jobs::MeterSettings settings = all_meter_settings(keywords);
   const active::Plan plan{
       .labels = labels.value_or(SIZE_MAX), .step = step, .until_settled = until_settled};
+  const auto oracle = [&](const Items& items) {
+    const WithGil gil;
+    call(answer, items);
+  };
   const WithoutGil released;
   const auto [ending, bill] =
       jobs::consult(self.selector, plan, budget.transform(parse_budget), oracle, name, settings);

@@ -108,9 +108,10 @@ def test_a_pool_that_a_trial_forked_does_not_keep_the_study_locked():
         "lw.tune(lambda trial: time.sleep(0.01) or 1, space, trials=10**5, algorithm='random')",
         "lw.tune(epochs, space, max_epochs=9, trials=10**5, algorithm='asha')",
         "lw.tune(closes_slowly, space, max_epochs=1, trials=10**5, algorithm='random')",
+        "lw.ActiveLearner(texts, classes=['a', 'b']).run(answer, labels=10**4, step=1)",
     ],
 )
-def test_a_study_in_a_daemon_thread_does_not_spoil_the_exit(work):
+def test_work_in_a_daemon_thread_does_not_spoil_the_exit(work):
     done = python(f"""
         import random, threading
         space = {{"x": lw.Float(0, 1)}}
@@ -123,6 +124,10 @@ def test_a_study_in_a_daemon_thread_does_not_spoil_the_exit(work):
                 yield 1
             finally:
                 time.sleep(0.01)
+        texts = [f"text {{number}}" for number in range(10**4)]
+        def answer(some):
+            time.sleep(0.01)
+            return [random.choice("ab") for _ in some]
         class Slow:
             def __del__(self, sleep=time.sleep):
                 sleep(0.05)
