@@ -47,7 +47,7 @@ void bind_meter(nb::module_& module) {
   module.def("runs_json", [](const nb::dict& keywords) {
     const jobs::MeterSettings settings = all_meter_settings(keywords);
     const WithoutGil released;
-    return dump(jobs::to_json(jobs::recorded_runs(settings)));
+    return jobs::json_text(jobs::recorded_runs(settings));
   });
   module.def("flush", jobs::flush_records, nb::call_guard<WithoutGil>());
   // A span may be open in a daemon thread or a context variable at exit, which is no fault.

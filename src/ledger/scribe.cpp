@@ -14,6 +14,16 @@ namespace {
 constexpr int most_launches = 5;
 constexpr int reading_milliseconds = 120'000;
 
+/// One object serves all rows, so that its keys are made once.
+void visit_rows(const Json& columns, Json& cells, const Scribe::Visitor& visit) {
+  Json row = Json::object();
+  for (const Json& column : columns) row[column.get_ref<const std::string&>()];
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    for (Json& value : row) value = std::move(*cell++);
+    visit(row);
+  }
+}
+
 }  // namespace
 
 Scribe::Scribe() : owner_(process_identity(getpid())) {}
@@ -38,10 +48,12 @@ bool Scribe::send(const Json& message) {
   return wire_->send(message);
 }
 
-Json Scribe::answer(int milliseconds) {
+Json Scribe::answer(int milliseconds, const Visitor& visit) {
   while (std::optional<Json> message = wire_->receive(milliseconds)) {
     if (message->at(0) == "warning") {
       warn(message->at(1));
+    } else if (message->at(0) == "some") {
+      if (visit && unanswered_ == 1) visit_rows(message->at(1), message->at(2), visit);
     } else if (--unanswered_ == 0) {
       return std::move(*message);
     }
@@ -72,11 +84,11 @@ void Scribe::sync() {
 }
 
 Json Scribe::ask(const Json& question, int milliseconds, const std::filesystem::path& folder,
-                 std::string_view treated) {
+                 std::string_view treated, const Visitor& visit) {
   Json reply;
   if (send(question)) {
     ++unanswered_;
-    reply = answer(milliseconds);
+    reply = answer(milliseconds, visit);
   }
   if (reply.is_null()) {
     throw Error("{} cannot be {}: {} does not answer.", ledger_file(folder).string(), treated,
@@ -92,13 +104,31 @@ void Scribe::commit(const std::filesystem::path& folder, const Json& tables) {
       "written");
 }
 
+size_t Scribe::read(const std::filesystem::path& folder, std::string_view table, const Json& match,
+                    const Visitor& visit, std::optional<size_t> latest) {
+  std::error_code unknown;
+  if (!wire_ && !std::filesystem::exists(ledger_file(folder), unknown) && !unknown) return 0;
+  const Json question =
+      Json::array({"rows", folder.native(), table, match, latest ? Json(*latest) : Json()});
+  // After a visitor has failed, the rest is still taken, or the scribe could not go on.
+  std::exception_ptr failure;
+  const auto visit_all = [&](const Json& row) {
+    try {
+      if (!failure) visit(row);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  const Json reply = ask(question, reading_milliseconds, folder, "read", visit_all);
+  if (failure) std::rethrow_exception(failure);
+  return reply[1];
+}
+
 std::vector<Json> Scribe::rows(const std::filesystem::path& folder, std::string_view table,
                                const Json& match) {
-  std::error_code unknown;
-  if (!wire_ && !std::filesystem::exists(ledger_file(folder), unknown) && !unknown) return {};
-  Json reply = ask(Json::array({"rows", folder.native(), table, match}), reading_milliseconds,
-                   folder, "read");
-  return std::move(reply[1].get_ref<Json::array_t&>());
+  std::vector<Json> found;
+  read(folder, table, match, [&](const Json& row) { found.push_back(row); });
+  return found;
 }
 
 }  // namespace leanwatt::ledger

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -43,8 +45,15 @@ class Scribe {
   /// Reports the failures that have come to light. It does not wait.
   void check();
 
-  /// The rows whose columns equal those of `match`, in the order of the table's key. None if there
-  /// is no ledger. Throws Error.
+  /// It must not use the scribe, and the row lasts only as long as the call.
+  using Visitor = std::function<void(const Json& row)>;
+
+  /// Visits the rows whose columns equal those of `match`, or are among them where it has an array,
+  /// in the order of the table's key; with `latest`, only so many that `started` last. Gives how
+  /// many match in all: none if there is no such ledger or table. Throws Error.
+  size_t read(const std::filesystem::path& folder, std::string_view table, const Json& match,
+              const Visitor& visit, std::optional<size_t> latest = std::nullopt);
+  /// All that read() visits.
   [[nodiscard]] std::vector<Json> rows(const std::filesystem::path& folder, std::string_view table,
                                        const Json& match);
 
@@ -57,11 +66,11 @@ class Scribe {
  private:
   bool send(const Json& message);
   /// The answer to the last question, or null.
-  Json answer(int milliseconds);
+  Json answer(int milliseconds, const Visitor& visit = {});
   /// Sends `question`, and gives its answer. Throws Error, which says that the ledger in `folder`
   /// cannot be `treated`.
   Json ask(const Json& question, int milliseconds, const std::filesystem::path& folder,
-           std::string_view treated);
+           std::string_view treated, const Visitor& visit = {});
   void warn(const std::string& problem);
 
   std::string owner_;

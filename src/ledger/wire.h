@@ -10,12 +10,13 @@ namespace leanwatt::ledger {
 /// One end of the socket between a process and its scribe. A message is its size, then a JSON array
 /// as MessagePack, which keeps every double and every byte of text as it is.
 ///
-///     to the scribe                        its answer
-///     ["put", folder, table, rows]         none
-///     ["sync"]                             ["done"]
-///     ["commit", folder, {table: rows}]    ["done"] or ["failed", why]
-///     ["rows", folder, table, match]       ["done", rows] or ["failed", why]
+///     to the scribe                             its answer
+///     ["put", folder, table, rows]              none
+///     ["sync"]                                  ["done"]
+///     ["commit", folder, {table: rows}]         ["done"] or ["failed", why]
+///     ["rows", folder, table, match, latest]    ["done", count] or ["failed", why]
 ///
+/// The rows come before their answer, as any number of ["some", columns, cells].
 /// At any time the scribe may send ["warning", why].
 class Wire {
  public:

@@ -75,12 +75,16 @@ class RunsCommand : public Command {
   }
 
   int run(const CommonOptions& common) override {
-    const std::vector<jobs::Run> runs = jobs::recorded_runs(common.meter, names_);
+    constexpr size_t few = 50;
+    const bool needs_all = all_ || common.json || !names_.empty();
+    auto [runs, count] = needs_all ? jobs::LatestRuns{jobs::recorded_runs(common.meter, names_)}
+                                   : jobs::latest_runs(common.meter, few);
+    count = std::max(count, runs.size());
     if (common.json) common.write_json(jobs::to_json(runs));
-    const size_t shown = all_ ? runs.size() : std::min<size_t>(runs.size(), 50);
+    const size_t shown = all_ ? runs.size() : std::min(runs.size(), few);
     if (runs.empty()) say(fmt::format("no runs in {} yet.", ledger_folder(common.meter).string()));
     if (!runs.empty()) fmt::print("{}", run_table(std::span(runs).last(shown)));
-    if (shown < runs.size()) say(fmt::format("--all shows {} earlier runs.", runs.size() - shown));
+    if (shown < count) say(fmt::format("--all shows {} earlier runs.", count - shown));
     return 0;
   }
 

@@ -74,7 +74,7 @@ Finding check_ledger(const Setup& setup) {
     return finding;
   }
   try {
-    const size_t count = recorded_runs(setup.settings).size();
+    const size_t count = latest_runs(setup.settings, 0).count;
     return {"Ledger", true,
             fmt::format("{}: {} run{}", file.string(), count, count == 1 ? "" : "s")};
   } catch (const Error& error) {

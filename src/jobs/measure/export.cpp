@@ -57,14 +57,21 @@ Json flat_row(const Run& run) {
   return row;
 }
 
-void drop_included(std::vector<Run>& runs, const std::vector<Run>& all) {
-  std::map<std::string, std::string> parents;
-  for (const Run& run : all) parents[run.id] = run.parent;
+using Parents = std::map<std::string, std::string>;
+
+Parents parents_of(const std::vector<Run>& runs) {
+  Parents parents;
+  for (const Run& run : runs) parents[run.id] = run.parent;
+  return parents;
+}
+
+void drop_included(std::vector<Run>& runs, Parents parents) {
+  const size_t deepest = parents.size();
   std::set<std::string> chosen;
   for (const Run& run : runs) chosen.insert(run.id);
   std::erase_if(runs, [&](const Run& run) {
     std::string above = run.parent;
-    for (size_t depth = 0; depth < all.size() && !above.empty(); ++depth, above = parents[above]) {
+    for (size_t depth = 0; depth < deepest && !above.empty(); ++depth, above = parents[above]) {
       if (chosen.contains(above)) return true;
     }
     return false;
@@ -95,21 +102,27 @@ Exported export_runs(const ExportRequest& request, const MeterSettings& settings
                      ledger_folder(settings).string());
   }
   reprice(runs, settings);
-  if (request.format == ExportFormat::csv) return {csv(runs, flat_row), runs};
-  if (request.format == ExportFormat::json) {
-    return {dump(to_json(runs), {.indent = 2}) + '\n', runs};
-  }
-  drop_included(runs, request.names.empty() ? runs : recorded_runs(settings));
+  if (request.format == ExportFormat::csv) return {csv(runs, flat_row), std::move(runs)};
+  if (request.format == ExportFormat::json) return {json_text(runs), std::move(runs)};
+  drop_included(runs,
+                request.names.empty() ? parents_of(runs) : parents_of(recorded_runs(settings)));
   if (request.format == ExportFormat::codecarbon) {
     const Json hardware = recorded_hardware(settings);
     const auto row_of = [&](const Run& run) {
       return codecarbon_row(run, hardware.value(run.hardware, Json::object()));
     };
-    return {csv(runs, row_of), runs};
+    return {csv(runs, row_of), std::move(runs)};
   }
   Bill total;
   for (const Run& run : runs) total += run.bill;
-  return {model_card_block(total, request.training_type), runs};
+  return {model_card_block(total, request.training_type), std::move(runs)};
+}
+
+std::string json_text(const std::vector<Run>& runs) {
+  std::string text = "[";
+  for (const Run& run : runs) (text += text.size() > 1 ? ",\n" : "\n") += dump(to_json(run));
+  text += "\n]\n";
+  return text;
 }
 
 Json to_json(const std::vector<Run>& runs) {

@@ -35,5 +35,7 @@ Exported export_runs(const ExportRequest& request, const MeterSettings& settings
 
 /// A list of to_json(run).
 Json to_json(const std::vector<Run>& runs);
+/// The same as text, a run a line, in a fraction of the memory.
+std::string json_text(const std::vector<Run>& runs);
 
 }  // namespace leanwatt::jobs

@@ -24,6 +24,16 @@ Bill recorded_bill(const MeterSettings& settings, std::string_view run_id);
 std::vector<Run> recorded_runs(const MeterSettings& settings,
                                const std::vector<std::string>& names = {});
 
+struct LatestRuns {
+  /// Oldest first.
+  std::vector<Run> runs;
+  /// How many the ledger has.
+  size_t count = 0;
+};
+
+/// Far quicker than recorded_runs() in a long ledger.
+LatestRuns latest_runs(const MeterSettings& settings, size_t most);
+
 /// The description of each kind of hardware in the ledger, keyed by Run::hardware.
 Json recorded_hardware(const MeterSettings& settings);
 

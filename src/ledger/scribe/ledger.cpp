@@ -87,19 +87,21 @@ void bind_all(SQLite::Statement& statement, const Json& row) {
   }
 }
 
-Json current_row(SQLite::Statement& statement) {
-  Json row = Json::object();
-  auto& cells = row.get_ref<Json::object_t&>();
-  cells.reserve(statement.getColumnCount());
-  for (int index = 0; index < statement.getColumnCount(); ++index) {
-    const SQLite::Column column = statement.getColumn(index);
-    Json value;
-    if (column.isInteger()) value = column.getInt64();
-    if (column.isFloat()) value = column.getDouble();
-    if (column.isText()) value = column.getString();
-    cells.emplace_back(column.getName(), std::move(value));
+Json cell_of(const SQLite::Column& column) {
+  const int type = column.getType();
+  if (type == SQLITE_INTEGER) return column.getInt64();
+  if (type == SQLITE_FLOAT) return column.getDouble();
+  return type == SQLITE_TEXT ? Json(column.getString()) : Json();
+}
+
+/// With a parameter for each of its columns.
+std::string condition_of(const Json& match) {
+  std::string sql = "true";
+  for (const auto& cell : match.items()) {
+    const char* test = cell.value().is_array() ? "IN (SELECT value FROM json_each(?))" : "IS ?";
+    sql += fmt::format(" AND {} {}", identifier(cell.key()), test);
   }
-  return row;
+  return sql;
 }
 
 }  // namespace
@@ -254,20 +256,40 @@ void Ledger::commit(const Json& tables) {
   put(puts);
 }
 
-Json Ledger::rows(std::string_view table, const Json& match) const {
+size_t Ledger::read(std::string_view table, const Json& match, const Json& latest,
+                    const std::function<void(const Json& columns, Json cells)>& send) const {
+  constexpr size_t cells_at_once = 4096;
   try {
-    std::string sql = fmt::format("SELECT * FROM {} WHERE true", identifier(table));
-    for (const auto& cell : match.items()) {
-      sql +=
-          fmt::format(" AND {} {} ?", identifier(cell.key()), cell.value().is_null() ? "IS" : "=");
-    }
-    const auto key = connection_->key(table);
-    if (!key.empty()) sql += fmt::format(" ORDER BY +{}", fmt::join(key, ", +"));
-    SQLite::Statement query(connection_->database, sql);
+    SQLite::Database& database = connection_->database;
+    // A ledger that can only be read keeps its older format.
+    if (!database.tableExists(std::string(table))) return 0;
+    const std::string all = fmt::format("FROM {} WHERE {}", identifier(table), condition_of(match));
+    const std::string chosen =
+        latest.is_null()
+            ? all
+            : fmt::format("FROM {} WHERE rowid IN (SELECT rowid {} ORDER BY started DESC LIMIT {})",
+                          identifier(table), all, latest.get<size_t>());
+    // The plus keeps a search from walking the whole of the key's index.
+    const char* plus = match.empty() && latest.is_null() ? "" : "+";
+    const std::vector<std::string> key = connection_->key(table);
+    SQLite::Statement query(
+        database, fmt::format("SELECT * {} ORDER BY {}{}", chosen, plus,
+                              key.empty() ? "rowid" : fmt::to_string(fmt::join(key, ", "))));
     bind_all(query, match);
-    Json found = Json::array();
-    while (query.executeStep()) found.push_back(current_row(query));
-    return found;
+    Json columns = Json::array();
+    for (int i = 0; i < query.getColumnCount(); ++i) columns.push_back(query.getColumnName(i));
+    size_t count = 0;
+    Json::array_t cells;
+    for (; query.executeStep(); ++count) {
+      for (int i = 0; i < query.getColumnCount(); ++i) cells.push_back(cell_of(query.getColumn(i)));
+      if (cells.size() >= cells_at_once) send(columns, std::exchange(cells, {}));
+    }
+    if (!cells.empty()) send(columns, std::move(cells));
+    if (latest.is_null()) return count;
+    SQLite::Statement total(database, "SELECT count(*) " + all);
+    bind_all(total, match);
+    total.executeStep();
+    return total.getColumn(0).getInt64();
   } catch (const SQLite::Exception& failure) {
     fail(connection_->home, "read", failure);
   }

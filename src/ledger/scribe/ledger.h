@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -45,8 +46,9 @@ class Ledger {
   /// As Scribe::commit.
   void commit(const Json& tables);
 
-  /// As Scribe::rows.
-  [[nodiscard]] Json rows(std::string_view table, const Json& match) const;
+  /// As Scribe::read. `send` gets the columns' names, and the cells of some rows, end to end.
+  size_t read(std::string_view table, const Json& match, const Json& latest,
+              const std::function<void(const Json& columns, Json cells)>& send) const;
 
   /// Marks as interrupted the runs that are said to be running, but whose process is `ended` or
   /// dead, or is out of sight and has long been silent.

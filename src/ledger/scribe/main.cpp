@@ -85,7 +85,7 @@ class Desk {
       return queue.puts.push_back(std::move(message));
     }
     write();
-    wire_.send(message[0] == "rows"     ? read(message[1], message[2], message[3])
+    wire_.send(message[0] == "rows"     ? read(message[1], message[2], message[3], message[4])
                : message[0] == "commit" ? commit(message[1], message[2])
                                         : Json::array({"done"}));
     reading_ = false;
@@ -160,18 +160,22 @@ class Desk {
     }
   }
 
-  Json read(const std::string& folder, const std::string& table, const Json& match) {
+  Json read(const std::string& folder, const std::string& table, const Json& match,
+            const Json& latest) {
+    const auto send = [&](const Json& columns, Json cells) {
+      Json some = Json::array({"some", columns});
+      some.push_back(std::move(cells));
+      if (!wire_.send(some)) throw Error("the ledger's rows were not taken in time.");
+    };
     try {
-      Json reply = Json::array({"done", Json::array()});
-      if (!std::filesystem::exists(ledger_file(folder))) return reply;
+      if (!std::filesystem::exists(ledger_file(folder))) return Json::array({"done", 0});
       Ledger& ledger = open(folder);
       if (table == "runs") {
         ledger.set_patience(patience_milliseconds);
         ledger.close_abandoned_runs();
         ledger.set_patience(reading_patience_milliseconds);
       }
-      reply[1] = ledger.rows(table, match);
-      return reply;
+      return Json::array({"done", ledger.read(table, match, latest, send)});
     } catch (const std::exception& error) {
       return Json::array({"failed", error.what()});
     }
