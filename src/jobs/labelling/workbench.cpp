@@ -1,7 +1,9 @@
 #include "jobs/labelling/workbench.h"
 
+#include <cstring>
 #include <ranges>
 
+#include "core/digest.h"
 #include "jobs/modelling/evaluation.h"
 
 namespace leanwatt::jobs::labelling {
@@ -14,10 +16,15 @@ std::vector<std::string> bodies(const Corpus& corpus, std::span<const size_t> te
   return all;
 }
 
+std::string_view bytes_of(std::span<const float> vector) {
+  return {reinterpret_cast<const char*>(vector.data()), vector.size_bytes()};
+}
+
 }  // namespace
 
 Workbench::Workbench(const Project& project)
     : corpus_(&project.corpus()),
+      cache_(ledger_folder(project.options().meter) / "embeddings"),
       texts_(std::from_range, project.audit().unreserved()),
       pool_(bodies(*corpus_, texts_)) {
   items_.reserve(texts_.size());
@@ -34,6 +41,19 @@ size_t Workbench::item(size_t text) {
   return place->second;
 }
 
+void Workbench::use(std::unique_ptr<models::Embedder> embedder) {
+  // Other weights, pooling or precision give another vector, whatever the encoder is called.
+  const std::vector<float> sign =
+      embedder->embed(std::array{std::string("Which encoder is this?")});
+  shelf_.emplace(cache_ / shelf_name(bytes_of(sign)), bytes_of(sign).size());
+  embedder_ = std::move(embedder);
+}
+
+void Workbench::give(size_t text, std::span<const float> vector) {
+  vectors_[text].assign_range(vector);
+  if (has_item(text)) pool_.embed(item(text), vector);
+}
+
 bool Workbench::embed_some(std::span<const size_t> texts) {
   constexpr size_t most_bytes = 6000;
   if (!embeds()) return false;
@@ -41,6 +61,12 @@ bool Workbench::embed_some(std::span<const size_t> texts) {
   size_t bytes = 0;
   for (const size_t text : texts) {
     if (vectors_.contains(text)) continue;
+    if (const std::string_view kept = shelf_->find(digest((*corpus_)[text].text)); !kept.empty()) {
+      std::vector<float> vector(embedder_->dimensions());
+      std::memcpy(vector.data(), kept.data(), kept.size());
+      give(text, vector);
+      continue;
+    }
     some.push_back(text);
     bytes += (*corpus_)[text].text.size() + 20;
     if (bytes > most_bytes) break;
@@ -49,8 +75,8 @@ bool Workbench::embed_some(std::span<const size_t> texts) {
   const std::vector<float> all = embedder_->embed(bodies(*corpus_, some));
   for (const auto [text, row] :
        std::views::zip(some, all | std::views::chunk(embedder_->dimensions()))) {
-    vectors_[text].assign_range(row);
-    if (has_item(text)) pool_.embed(item(text), row);
+    give(text, row);
+    shelf_->add(digest((*corpus_)[text].text), bytes_of(row));
   }
   return true;
 }

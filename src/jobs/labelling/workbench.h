@@ -2,6 +2,7 @@
 
 #include "active/proxy.h"
 #include "jobs/labelling/project.h"
+#include "jobs/modelling/shelf.h"
 #include "models/encoder/encoder.h"
 
 namespace leanwatt::jobs::labelling {
@@ -21,7 +22,8 @@ class Workbench {
   [[nodiscard]] bool has_item(size_t text) const { return items_.contains(text); }
   [[nodiscard]] size_t text(size_t item) const { return texts_[item]; }
 
-  void use(std::unique_ptr<models::Embedder> embedder) { embedder_ = std::move(embedder); }
+  /// What it embeds is kept in the ledger's folder, for every later run with that encoder.
+  void use(std::unique_ptr<models::Embedder> embedder);
   [[nodiscard]] bool embeds() const { return embedder_ != nullptr; }
   /// Embeds the first few of `texts` that need it, in a fraction of a second. False if none does.
   bool embed_some(std::span<const size_t> texts);
@@ -32,7 +34,10 @@ class Workbench {
                            std::span<const size_t> texts);
 
  private:
+  void give(size_t text, std::span<const float> vector);
+
   const Corpus* corpus_;
+  std::filesystem::path cache_;
   /// By item.
   std::vector<size_t> texts_;
   /// By text.
@@ -40,6 +45,7 @@ class Workbench {
   std::unordered_map<size_t, std::vector<float>> vectors_;
   active::Pool pool_;
   std::unique_ptr<models::Embedder> embedder_;
+  std::optional<Shelf> shelf_;
 };
 
 }  // namespace leanwatt::jobs::labelling

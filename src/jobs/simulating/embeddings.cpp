@@ -1,55 +1,32 @@
 #include "jobs/simulating/embeddings.h"
 
-#include <fmt/format.h>
-
 #include <cstring>
 #include <ranges>
 
-#include "core/digest.h"
-#include "models/weights/files.h"
-
 namespace leanwatt::jobs {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// In a file, each is followed by its vector. The file is named by its digest, so a damaged one is
-/// passed over.
-struct Record {
-  uint64_t item;
-  Cost cost;
-};
-
-std::string name_of(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
-
-}  // namespace
 
 Embeddings::Embeddings(const Bench& bench)
-    : bench_(bench), folder_(bench.cache / ("vectors-" + name_of(bench.embedder_key))) {
-  loading_ = cost_of(bench.meter, [&] {
-    embedder_ = models::load_embedder(*bench.options.embedder, {bench.options.device});
-  });
-  fs::create_directories(folder_);
-  for (const fs::path& file : fs::directory_iterator(folder_)) read(file);
-}
+    : bench_(bench),
+      loading_(cost_of(bench.meter,
+                       [&] {
+                         embedder_ =
+                             models::load_embedder(*bench.options.embedder, {bench.options.device});
+                       })),
+      shelf_(bench.cache / ("vectors-" + shelf_name(bench.embedder_key)),
+             sizeof(Cost) + embedder_->dimensions() * sizeof(float)) {}
 
-void Embeddings::read(const fs::path& file) {
-  const models::MappedFile mapped(file);
-  if (file.filename() != name_of(mapped.text())) return;
-  const size_t width = embedder_->dimensions() * sizeof(float);
-  for (const auto bytes : mapped.bytes() | std::views::chunk(sizeof(Record) + width)) {
-    Record record{};
-    std::memcpy(&record, bytes.data(), sizeof record);
-    Entry& entry =
-        entries_[record.item] = {record.cost, std::vector<float>(embedder_->dimensions())};
-    std::memcpy(entry.vector.data(), bytes.data() + sizeof record, width);
-  }
+Cost Embeddings::take(size_t item, std::span<float> vector) const {
+  const std::string_view record = shelf_.find(item);
+  Cost cost;
+  std::memcpy(&cost, record.data(), sizeof cost);
+  std::memcpy(vector.data(), record.data() + sizeof cost, vector.size_bytes());
+  return cost;
 }
 
 void Embeddings::make(std::span<const size_t> items) {
   constexpr size_t at_once = 512;
   const auto missing = items |
-                       std::views::filter([&](size_t item) { return !entries_.contains(item); }) |
+                       std::views::filter([&](size_t item) { return shelf_.find(item).empty(); }) |
                        std::ranges::to<std::vector>();
   const Split& split = bench_.split;
   for (size_t done = 0; const auto some : missing | std::views::chunk(at_once)) {
@@ -61,15 +38,13 @@ void Embeddings::make(std::span<const size_t> items) {
     std::vector<float> vectors;
     const Cost each = cost_of(bench_.meter, [&] { vectors = embedder_->embed(texts); }) *
                       (1. / std::ssize(texts));
-    std::string bytes;
     for (const auto [item, vector] :
          std::views::zip(some, vectors | std::views::chunk(embedder_->dimensions()))) {
-      const Record record{item, each};
-      bytes.append(reinterpret_cast<const char*>(&record), sizeof record);
-      bytes.append(reinterpret_cast<const char*>(vector.data()), vector.size() * sizeof(float));
-      entries_[item] = {each, {std::from_range, vector}};
+      std::string record(reinterpret_cast<const char*>(&each), sizeof each);
+      record.append(reinterpret_cast<const char*>(vector.data()), vector.size() * sizeof(float));
+      shelf_.add(item, record);
     }
-    models::replace_file(folder_ / name_of(bytes), std::array<std::string_view, 1>{bytes});
+    shelf_.save();
     bench_.watcher.progress("embedding",
                             static_cast<double>(done += some.size()) / std::ssize(missing));
   }
@@ -78,10 +53,10 @@ void Embeddings::make(std::span<const size_t> items) {
 Cost Embeddings::embed(std::span<const size_t> items, active::Pool& pool) {
   make(items);
   Cost cost;
+  std::vector<float> vector(embedder_->dimensions());
   for (const size_t item : items) {
-    const Entry& entry = entries_.at(item);
-    pool.embed(item, entry.vector);
-    cost += entry.cost;
+    cost += take(item, vector);
+    pool.embed(item, vector);
   }
   return cost;
 }
@@ -91,8 +66,10 @@ std::vector<float> Embeddings::of_test_sample() {
   const std::vector items(std::from_range,
                           std::views::iota(first, first + bench_.test_sample().size()));
   make(items);
-  std::vector<float> rows;
-  for (const size_t item : items) rows.append_range(entries_.at(item).vector);
+  const size_t width = embedder_->dimensions();
+  std::vector<float> rows(items.size() * width);
+  for (const auto [item, row] : std::views::zip(items, rows | std::views::chunk(width)))
+    take(item, row);
   return rows;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "jobs/modelling/shelf.h"
 #include "jobs/simulating/bench.h"
 #include "models/encoder/encoder.h"
 
@@ -22,20 +21,16 @@ class Embeddings {
   [[nodiscard]] const Cost& loading() const { return loading_; }
 
  private:
-  struct Entry {
-    Cost cost;
-    std::vector<float> vector;
-  };
-
-  void read(const std::filesystem::path& file);
+  /// Copies the item's vector, and gives its cost.
+  Cost take(size_t item, std::span<float> vector) const;
   /// Test rows are numbered on from the pool's last item.
   void make(std::span<const size_t> items);
 
   const Bench& bench_;
-  std::filesystem::path folder_;
   std::unique_ptr<models::Embedder> embedder_;
   Cost loading_;
-  std::unordered_map<size_t, Entry> entries_;
+  /// By item: its Cost, and then its vector.
+  Shelf shelf_;
 };
 
 }  // namespace leanwatt::jobs
