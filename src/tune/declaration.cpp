@@ -46,12 +46,19 @@ void append_item(std::string& list, std::string_view item, bool first) {
   }
 }
 
+bool is_switch(std::string_view item) { return item.starts_with('-') && !parse_number(item); }
+
 std::vector<std::string> read_list(std::string_view name, std::string_view list) {
   std::vector<std::string> items;
   for (const std::string_view item : split(list, ',')) items.push_back(reveal(trim(item)));
-  if (items.empty() || std::ranges::contains(items, "")) {
-    throw UsageError("{}: the list '{}' has an empty value. Write it as a,b,c.", name,
-                     reveal(list));
+  // "--nesterov," is a switch of the command, or its absence.
+  const bool switches = std::ranges::all_of(
+      items, [](const std::string& item) { return item.empty() || is_switch(item); });
+  if (items.empty() || std::ranges::count(items, "") > (switches && items.size() > 1 ? 1 : 0)) {
+    throw UsageError(
+        "{}: the list '{}' has an empty value. Write it as a,b,c, or as --switch, to try a command "
+        "with and without one.",
+        name, reveal(list));
   }
   return items;
 }

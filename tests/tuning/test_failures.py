@@ -46,7 +46,7 @@ def test_a_mended_command_takes_over_a_study_that_only_failed():
     [
         ("print('hello')", [], "printed no score"),
         ("train(1)", ["--metric", "f1"], "reported accuracy, but never the --metric f1"),
-        ("train(1)", ["--parse", r"f1: (\S+)"], "no line that matches --parse"),
+        ("print('hello')", ["--parse", r"f1: (\S+)"], "no line that matches --parse"),
     ],
 )
 def test_a_silent_trial_is_explained(body, options, cause):

@@ -41,10 +41,13 @@ class TuneCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.add("command", study_.command, "",
-              "A .toml file of these options, or -- and the command");
+              "A .toml file of these options, or -- and the command. In it, {NAME} stands for a "
+              "parameter's value. After each epoch it prints a line like 'leanwatt: epoch=3 "
+              "accuracy=0.91', or one that --parse reads");
     flags.add("--name", study_.name, "NAME", "The study's name; the same name resumes it");
     flags.add("--param", study_.params, "NAME=RANGE",
-              "float:LO:HI, log:LO:HI, int:LO:HI, logint:LO:HI, or a list with commas");
+              "float:LO:HI, log:LO:HI, int:LO:HI, logint:LO:HI, or a list with commas. The list "
+              "--nesterov, tries a switch on and off");
     flags.add("--start", study_.starts, "NAME=VALUE,...", "A configuration to try first");
     declare_scoring(flags);
     declare_search(flags);
@@ -92,7 +95,8 @@ class TuneCommand final : public Command {
  private:
   void declare_scoring(Flags& flags) {
     flags.add("--metric", study_.metric, "NAME", "The reported metric to tune");
-    flags.add("--parse", study_.parse, "REGEX", "Read scores from any output, one match an epoch");
+    flags.add("--parse", study_.parse, "REGEX",
+              "Read scores from any output, one match an epoch, as in 'val_acc: (\\S+)'");
     flags.add_switch("--maximize", maximize_, "Higher is better (the default)");
     flags.add_switch("--minimize", minimize_, "Lower is better");
     flags.add("--score", score_, "last|best|mean",

@@ -54,8 +54,10 @@ CommandTemplate::CommandTemplate(std::vector<std::string> arguments, const tune:
                        parameter.name);
     }
     known.emplace_back(parameter.name);
+    const bool is_switch = std::ranges::contains(parameter.choices, "", &tune::Choice::text);
+    if (is_switch) switches_.insert(parameter.name);
     if (uses(parameter.name) || parameter.epochs) continue;
-    arguments_.push_back("--" + parameter.name);
+    if (!is_switch) arguments_.push_back("--" + parameter.name);
     arguments_.push_back("{" + parameter.name + "}");
   }
   known.append_range(reserved);
@@ -88,9 +90,12 @@ std::vector<std::string> CommandTemplate::fill(const Assignment& assignment,
   std::string_view previous;
   for (const std::string& argument : arguments_) {
     const auto value = values.find(sole_placeholder(argument).value_or(""));
+    const bool is_switch = value != values.end() && switches_.contains(value->first);
     if (value == values.end() || value->second) {
-      filled.push_back(substitute(argument, values));
-    } else if (argument.starts_with('{') && previous.starts_with('-') && !previous.contains('=')) {
+      std::string word = substitute(argument, values);
+      if (!word.empty() || !is_switch) filled.push_back(std::move(word));
+    } else if (!is_switch && argument.starts_with('{') && previous.starts_with('-') &&
+               !previous.contains('=')) {
       filled.pop_back();
     }
     previous = argument;

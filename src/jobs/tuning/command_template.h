@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,7 +13,8 @@
 namespace leanwatt::jobs {
 
 /// A command line with {placeholders}: parameters, checkpoint, until, max_epochs, seed and trial.
-/// Other braces are left alone. A parameter that it does not mention is added as `--name value`.
+/// Other braces are left alone. A parameter that it does not mention is added as `--name value`,
+/// or as its value alone if it is a switch.
 class CommandTemplate {
  public:
   /// Throws UsageError for an argument that is a placeholder of no known name. `space` must outlive
@@ -32,6 +34,8 @@ class CommandTemplate {
  private:
   std::vector<std::string> arguments_;
   size_t written_;
+  /// The parameters with an empty choice, which stands for no argument.
+  std::set<std::string> switches_;
   const tune::Space* space_;
 };
 

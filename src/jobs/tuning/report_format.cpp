@@ -77,9 +77,17 @@ ReportFormat::ReportFormat(std::string metric, const std::optional<std::string>&
 }
 
 std::optional<Reading> ReportFormat::read(std::string_view line) {
-  if (!pattern_) return read_report(line);
+  constexpr size_t most_overheard = 100'000;
+  const std::optional<Reading> reading = pattern_ ? read_match(line) : read_report(line);
+  if (reading) unread_.reset();
+  if (unread_ && ++*unread_ < most_overheard) advice_.overhear(line, metric_);
+  return reading;
+}
+
+std::optional<Reading> ReportFormat::read_match(std::string_view line) {
   const auto match = pattern_->search(line);
   if (!match || !(*match)[value_group_]) return std::nullopt;
+  advice_.check(*pattern_, line);
   return make_reading(epoch_group_ ? (*match)[*epoch_group_] : std::nullopt,
                       *(*match)[value_group_]);
 }
@@ -116,13 +124,19 @@ std::optional<Reading> ReportFormat::read_report(std::string_view line) {
   return std::nullopt;
 }
 
-std::optional<double> ReportFormat::read_plain(std::string_view line) const {
+std::optional<double> ReportFormat::read_plain(std::string_view line) {
   if (pattern_) return std::nullopt;
   const auto match = plain_.search(line);
+  if (match) unread_.reset();
   return match ? parse_number(*(*match)[1]) : std::nullopt;
 }
 
 std::string ReportFormat::explain_silence() const {
+  if (unread_ && others_.empty() && !advice_.suggestion().empty()) {
+    throw UsageError("a trial ran to its end, and printed no {}. {}.",
+                     pattern_ ? "line that matches --parse" : "line like 'leanwatt: accuracy=0.9'",
+                     advice_.suggestion());
+  }
   if (pattern_) return "printed no line that matches --parse";
   if (!others_.empty()) {
     return fmt::format("reported {}, but never the --metric {}", fmt::join(others_, ", "), metric_);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "jobs/tuning/parse_advice.h"
 #include "jobs/tuning/pattern.h"
 #include "tune/options.h"
 
@@ -29,18 +30,21 @@ class ReportFormat {
   ReportFormat(std::string metric, const std::optional<std::string>& expression,
                std::optional<tune::Direction> direction);
 
-  /// Throws UsageError if no metric was named and the line leaves the choice open.
+  /// Throws UsageError if no metric was named and the line leaves the choice open, or if the
+  /// expression matches different figures.
   std::optional<Reading> read(std::string_view line);
 
   /// For a script that never reports: the score in a line such as "0.91" or "Test accuracy: 0.91".
-  [[nodiscard]] std::optional<double> read_plain(std::string_view line) const;
+  [[nodiscard]] std::optional<double> read_plain(std::string_view line);
 
   /// Empty until it is known.
   [[nodiscard]] const std::string& metric() const { return metric_; }
-  /// Why a trial that ended cleanly has no score, and what to do about it.
+  /// Why a trial that ended cleanly has no score, and what to do about it. Throws UsageError if
+  /// it printed one that was not asked for, as every other trial would.
   [[nodiscard]] std::string explain_silence() const;
 
  private:
+  std::optional<Reading> read_match(std::string_view line);
   std::optional<Reading> read_report(std::string_view line);
 
   std::string metric_;
@@ -51,6 +55,9 @@ class ReportFormat {
   std::optional<size_t> epoch_group_;
   Pattern plain_;
   std::set<std::string> others_;
+  ParseAdvice advice_;
+  /// Lines that gave no score, until one has.
+  std::optional<size_t> unread_ = 0;
 };
 
 }  // namespace leanwatt::jobs
