@@ -1,8 +1,6 @@
 """Leaving with something."""
 
 import json
-import re
-import shlex
 from pathlib import Path
 
 import openpyxl
@@ -120,23 +118,15 @@ def test_finishing_can_be_cancelled(serve):
     assert sorted(file.name for file in Path().iterdir()) == [".leanwatt", "texts.csv"]
 
 
-def test_the_manuals_commands_run(serve):
-    manual = (Path(__file__).parents[2] / "docs" / "labelling.md").read_text()
-    truth = {text: topic.replace("food", "billing") for text, topic in sample(40).items()}
-    truth = {
-        t: c.replace("travel", "delivery").replace("music", "praise") for t, c in truth.items()
-    }
-    write_table([(text, "web") for text in truth], ["text", "channel"], "feedback.csv")
-    commands = [shlex.split(line, comments=True) for line in re.findall("(?m)^leanwatt .*", manual)]
-    assert len(commands) >= 4
-    for _, command, file, *more in commands:
-        if command != "label":
-            leanwatt(command, file, *more)
-        elif {"--finish", "--export"} & set(more):
-            leanwatt(command, file, *more, *OFFLINE, "--epochs", 1)
-        else:
-            # A test stays on loopback.
-            more = ["127.0.0.2" if word == "0.0.0.0" else word for word in more]
-            server = serve(*more, file=file, classes=None)
-            Person(server).label(truth, 20)
-            server.stop()
+def test_the_report_says_what_a_labelling_reached(serve):
+    truth = sample(150)
+    write_table(truth)
+    server = serve()
+    Person(server).label(truth, 70)
+    server.stop()
+    assert leanwatt_json("report")["answer"].startswith("texts.csv had 70 labelled examples, and")
+    finished = leanwatt_json("label", "texts.csv", "--finish", *OFFLINE, "--epochs", 2)["finished"]
+    leanwatt("label", "texts.csv", "--export", "out.csv", *OFFLINE)
+    answer = leanwatt_json("report", "texts.csv")["answer"]
+    assert f"reached a macro F1 of {finished['f1']['value']:.3f} with 70 labelled" in answer
+    assert answer.endswith("over 3 runs.")

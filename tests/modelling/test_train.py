@@ -23,6 +23,8 @@ def test_a_run_learns_is_metered_and_has_a_card(model):
     assert (result["examples"], result["validation_examples"]) == (120, 30)
     assert result["accuracy"] > 0.9
     assert not result["collapsed"]
+    answer = leanwatt_json("report", "first")["answer"]
+    assert answer.startswith(f"first reached a macro F1 of {result['f1']:.3f} with 120 labelled")
     assert [epoch["epoch"] for epoch in result["history"]] == [1, 2, 3]
     assert min(result[key] for key in ("energy_wh", "co2e_g", "seconds", "cpu_seconds")) > 0
     [run] = leanwatt_json("runs")
@@ -168,3 +170,10 @@ def test_a_mistake_is_named_and_nothing_is_made(arguments, told):
     done = leanwatt("train", *arguments, "--model", "bilstm", "--dir", "../ledger", status=2)
     assert told in done.stderr
     assert contents(".") == before
+
+
+def test_a_mistyped_label_is_pointed_out():
+    file = save("typo.csv", delimited([("text", "label"), *reviews(60), ("warm soup", "godo")]))
+    assert "the label 'godo'. If it is mistyped" in leanwatt("train", file, *QUICK).stderr
+    again = leanwatt("train", file, *QUICK, "--missing", "godo", "--out", "other")
+    assert "mistyped" not in again.stderr

@@ -127,5 +127,5 @@ def test_files_alone_and_studies_without_a_score_have_pages_too(open_report):
     with pytest.raises(ZeroDivisionError):
         study("broken", lambda trial: 1 / 0)
     study("single", lambda trial: 0, trials=1)
-    page = open_report()
+    page = open_report("broken", "single")
     assert "broken reached no score" in page.locator("main").inner_text()

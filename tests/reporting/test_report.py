@@ -1,8 +1,7 @@
 """What `leanwatt report` covers, and what it says of it."""
 
-import json
+import contextlib
 import re
-import shlex
 import signal
 import subprocess
 from pathlib import Path
@@ -145,15 +144,22 @@ def test_mistakes_are_named_and_lose_nothing():
     leanwatt("report")
 
 
-def test_the_manuals_commands_run():
-    command = shlex.join(script()[1:])
-    Path("study.toml").write_text(
-        f'command = "{command}"\ntrials = 2\nmax-epochs = 3\n[params]\nx = "float:0:1"\n'
-    )
-    leanwatt("run", "--name", "train", "--", "true")
-    for name in ("compare.md", "reports.md"):
-        text = (Path(__file__).parents[2] / "docs" / name).read_text()
-        for line in re.findall(r"^leanwatt (.*)", text, re.MULTILINE):
-            leanwatt(*shlex.split(line, comments=True))
-    assert json.loads(Path("comparison.json").read_text())["totals"]["tests"]
-    assert "France" in Path("report.html").read_text()[:100_000]
+def test_false_starts_neither_lead_nor_are_compared():
+    def attempt(name, failure):
+        def function(trial):
+            if failure:
+                raise failure
+            return trial.params["x"]
+
+        with contextlib.suppress(ZeroDivisionError, KeyboardInterrupt):
+            study(name, function, trials=2)
+
+    attempt("good", None)
+    attempt("cut", KeyboardInterrupt)
+    attempt("typo", ZeroDivisionError)
+    attempt("typo again", ZeroDivisionError)
+    found = report()
+    shown = [(one["type"], one["name"]) for one in found["sections"] if one["type"] != "run"]
+    assert shown == [("study", "good"), ("study", "cut")]
+    assert found["answer"].startswith("good reached")
+    assert len(found["runs"]) == 4

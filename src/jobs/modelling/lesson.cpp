@@ -1,5 +1,7 @@
 #include "jobs/modelling/lesson.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -85,6 +87,24 @@ void drop_unknown(const data::Dataset& dataset, Items& validation, const data::C
                   dataset.path().string(), data::counted(dropped, "validation example"), example));
 }
 
+/// A mistyped label makes a class of its own.
+void note_strays(std::span<const std::string> names, const Items& training,
+                 const data::ClassIndex& classes, Watcher& watcher) {
+  constexpr size_t most_named = 5;
+  std::vector<size_t> counts(names.size());
+  for (const Labelled& item : training) ++counts[classes.find(item.label)];
+  std::vector<std::string> strays;
+  for (size_t i = 0; i < names.size() && strays.size() < most_named; ++i) {
+    const bool is_stray = counts[i] <= 2 && 10 * counts[i] * names.size() <= training.size();
+    if (is_stray) strays.push_back(data::excerpt(names[i]));
+  }
+  if (strays.empty()) return;
+  watcher.note(fmt::format(
+      "Too few examples to learn from have the label {}. If it is mistyped, correct it, or leave "
+      "its rows out with --missing.",
+      fmt::join(strays, " or ")));
+}
+
 }  // namespace
 
 Lesson prepare_lesson(const TrainOptions& options, Watcher& watcher) {
@@ -98,6 +118,8 @@ Lesson prepare_lesson(const TrainOptions& options, Watcher& watcher) {
   if (lesson.classes.size() > 20 && lesson.classes.size() * 2 > training.size()) {
     watcher.note(fmt::format("{} examples have {} different labels. Are these really the classes?",
                              training.size(), lesson.classes.size()));
+  } else {
+    note_strays(lesson.classes, training, classes, watcher);
   }
   if (!dataset.images()) {
     for (const data::Column& column : dataset.table().columns)

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "jobs/measure/reached.h"
 #include "jobs/modelling/families.h"
 #include "jobs/modelling/head_first.h"
 
@@ -102,6 +103,8 @@ Trained train(const Lesson& lesson, const models::Recipe& recipe, const std::fil
                 *trained.recipe.lr);
   }
   watcher.progress("saving", 1);
+  const auto f1 = [](const Evaluation& validation) { return validation.scores.macro_f1(); };
+  record_reached(meter, {trained.examples, trained.kept.validation.transform(f1)});
   trained.bill = meter.stop();
   publish(pending, trained, lesson);
   return trained;

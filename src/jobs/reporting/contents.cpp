@@ -6,11 +6,20 @@
 namespace leanwatt::jobs {
 namespace {
 
-/// The groups of each task that has more than one.
+/// Whether each of its studies was given up before any trial had a score.
+bool never_worked(const Group& group) {
+  return std::ranges::all_of(group.samples, [](const Sample& sample) {
+    return sample.study->state == RunState::failed && !sample.study->study.top();
+  });
+}
+
+/// The groups of each task that has more than one. One that was cut off would only look cheap.
 std::vector<std::vector<Group>> by_task(std::span<const Group> groups) {
   std::vector<std::vector<Group>> tasks;
   std::map<std::string, size_t> places;
   for (const Group& group : groups) {
+    const auto is_done = [](const Sample& sample) { return sample.study->state == RunState::done; };
+    if (std::ranges::none_of(group.samples, is_done)) continue;
     const auto [place, is_new] = places.try_emplace(group.samples[0].study->task, tasks.size());
     if (is_new) tasks.emplace_back();
     tasks[place->second].push_back(group);
@@ -66,6 +75,7 @@ Contents choose_contents(std::span<const std::string> names, Archive& archive,
     }
     for (const Run& run : archive.runs()) chosen.insert(&run);
     contents.groups = all_groups(archive);
+    std::erase_if(contents.groups, never_worked);
     for (auto& task : by_task(contents.groups)) {
       contents.comparisons.push_back(compare(std::move(task), seed));
     }

@@ -55,14 +55,24 @@ Json sections_of(const Contents& contents, const Archive& archive) {
   return sections;
 }
 
-/// That of a comparison, or else of the latest study or finished simulation, or else the runs'
-/// cost.
-std::string leading_answer(const Contents& contents, const Json& sections) {
+/// That of a comparison, or else of the latest study with a score or finished simulation, or else
+/// the runs' cost.
+std::string leading_answer(const Contents& contents, const Json& sections,
+                           const MeterSettings& settings) {
   if (!contents.comparisons.empty() || sections.size() == 1) return sections.front().at("answer");
   for (const Json& section : std::views::reverse(sections)) {
-    if (section.at("type") != "run" && section.value("finished", true)) return section.at("answer");
+    const bool has_result = section.at("type") == "study"
+                                ? !section.at("studies").at(0).at("best").is_null()
+                                : section.at("type") != "run" && section.value("finished", true);
+    if (has_result) return section.at("answer");
   }
   if (sections.front().at("type") != "run") return sections.front().at("answer");
+  const auto is_that_labelling = [&](const Run* run) {
+    return run->kind == "label" && run->name == contents.outermost.front()->name;
+  };
+  if (std::ranges::all_of(contents.outermost, is_that_labelling)) {
+    return runs_answer(contents.outermost, settings);
+  }
   return fmt::format("{} runs used {} in {}.", contents.outermost.size(), cost_text(contents.bill),
                      to_string(contents.bill.time));
 }
@@ -107,7 +117,7 @@ Json make_report(std::span<const std::string> names, Archive& archive, const Fil
   const Contents contents = choose_contents(names, archive, options, seed);
   Json sections = sections_of(contents, archive);
   Json report{
-      {"answer", leading_answer(contents, sections)},
+      {"answer", leading_answer(contents, sections, archive.settings())},
       {"title", sections.size() == 1 || !contents.comparisons.empty() ? sections.front().at("name")
                                                                       : Json("Energy report")},
       {"written", format_time(energy::calendar_now(), "%F %R UTC", false)},

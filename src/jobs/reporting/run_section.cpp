@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
+#include "jobs/measure/reached.h"
 #include "jobs/measure/records.h"
 #include "jobs/reporting/sections.h"
 
@@ -77,15 +80,41 @@ Json span_totals(std::span<const Span> spans) {
   return json;
 }
 
+/// The latest that any of them recorded, to stand before "for 3 Wh". Empty if none did.
+std::string reached_text(std::span<const Run* const> runs, const MeterSettings& settings) {
+  std::optional<Reached> latest;
+  for (const Run* run : runs | std::views::reverse) {
+    if (run->kind != "label" && run->kind != "train") continue;
+    const std::optional<Reached> reached = recorded_reached(settings, run->id);
+    // An export, or a sitting that labels nothing, leaves the model of the run before it standing.
+    if (latest && reached && (latest->f1 || reached->labels != latest->labels)) break;
+    if (reached) latest = reached;
+  }
+  if (!latest) return "";
+  if (!latest->f1) return fmt::format("had {} labelled examples", latest->labels);
+  return fmt::format("reached a macro F1 of {:.3f} with {} labelled examples", *latest->f1,
+                     latest->labels);
+}
+
 }  // namespace
+
+std::string runs_answer(std::span<const Run* const> runs, const MeterSettings& settings) {
+  Bill bill;
+  for (const Run* run : runs) bill += run->bill;
+  const std::string reached = reached_text(runs, settings);
+  return fmt::format("{} {}used {} in {}{}{}.", runs.back()->name,
+                     reached.empty() ? "" : reached + ", and ", cost_text(bill),
+                     to_string(bill.time),
+                     runs.size() > 1 ? fmt::format(" over {} runs", runs.size()) : "",
+                     state_remark(runs.back()->state));
+}
 
 Json run_section(const Run& run, const Children& children, const MeterSettings& settings) {
   std::vector<Span> spans;
   gather(run, children, 0, spans);
   Json section{{"type", "run"},
                {"name", run.name},
-               {"answer", fmt::format("{} used {} in {}{}.", run.name, cost_text(run.bill),
-                                      to_string(run.bill.time), state_remark(run.state))},
+               {"answer", runs_answer(std::array{&run}, settings)},
                {"kind", run.kind},
                {"state", to_string(run.state)},
                {"started", format_time(run.started, "%F %R UTC", false)},

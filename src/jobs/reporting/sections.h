@@ -16,6 +16,9 @@ namespace leanwatt::jobs {
 /// The runs within each run, by its id, oldest first.
 using Children = std::map<std::string, std::vector<const Run*>>;
 
+/// One sentence on `runs`, which have one name and are oldest first: what they reached, and cost.
+std::string runs_answer(std::span<const Run* const> runs, const MeterSettings& settings);
+
 Json run_section(const Run& run, const Children& children, const MeterSettings& settings);
 /// The group's samples that are studies of the ledger. It must have one.
 Json study_section(const Group& group);

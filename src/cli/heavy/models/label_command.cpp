@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "data/write/writer.h"
 #include "jobs/labelling/overview.h"
+#include "jobs/measure/reached.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/model_folder.h"
 #include "process/interrupts.h"
@@ -80,6 +81,10 @@ class Label final : public Command {
       display.say(summary(project.meter().stop(jobs::RunState::interrupted)));
       return interrupted_status;
     }
+    jobs::Reached reached{.labels = overview["labelled"]};
+    const Json::json_pointer f1("/finished/f1/value");
+    if (overview.contains(f1)) reached.f1 = overview[f1];
+    record_reached(project.meter(), reached);
     const jobs::Bill bill = project.meter().stop();
     display.say(summary(bill));
     Json result = to_json(bill);
