@@ -205,7 +205,7 @@ tune::Options read_options(const SearchSpace& space, const nb::dict& keywords) {
     else if (is("allow_duplicates")) options.allow_duplicates = read_as<bool>(name, value, "a bool");
     else if (is("starts") && !is_list(value)) options.starts = {space.config(value)};
     else if (is("starts")) for (const nb::handle start : value) options.starts.push_back(space.config(start));
-    else throw nb::type_error(fmt::format("there is no option {}.", shown(name)).c_str());
+    else throw nb::type_error(fmt::format("there is no option {}. The usual ones are max_epochs, trials, budget and direction, and lw.TuneOptions and lw.StudyOptions have all.", shown(name)).c_str());
     // clang-format on
   }
   return options;

@@ -56,7 +56,9 @@ def test_the_command_inherits_what_it_would_have_without_us():
 def test_a_command_that_cannot_start_gives_the_shells_status():
     assert "could not be started" in leanwatt("run", "--", "./absent", status=127).stderr
     Path("plain").touch()
-    leanwatt("run", "--", "./plain", status=126)
+    assert "interpreter" in leanwatt("run", "--", "./plain", status=126).stderr
+    assert "interpreter" in leanwatt("run", "plain", status=127).stderr
+    assert "without quotes" in leanwatt("run", "python train.py", status=127).stderr
     assert "give a command" in leanwatt("run", status=2).stderr
 
 

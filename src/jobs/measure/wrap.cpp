@@ -34,6 +34,15 @@ std::string default_name(const std::vector<std::string>& command) {
   return name;
 }
 
+/// For a program that could not be started: a sentence on the usual causes, after a space, or "".
+std::string_view way_to_start(const std::string& program) {
+  std::error_code not_a_path;
+  if (std::filesystem::is_regular_file(program, not_a_path)) {
+    return " Put a script's interpreter before it, as in: leanwatt run -- python train.py";
+  }
+  return program.contains(' ') ? " Give the command without quotes, or after sh -c." : "";
+}
+
 class Job {
  public:
   Job(std::vector<std::string> command, const SignalRelay& signals) : signals_(signals) {
@@ -140,8 +149,8 @@ Wrapped wrap(const WrapRequest& request, const MeterSettings& settings) {
              WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
   Wrapped wrapped{meter.run(), status};
   if (job.error() != 0) {
-    wrapped.failure = fmt::format("'{}' could not be started: {}.", request.command[0],
-                                  std::strerror(job.error()));
+    wrapped.failure = fmt::format("'{}' could not be started: {}.{}", request.command[0],
+                                  std::strerror(job.error()), way_to_start(request.command[0]));
   }
   return wrapped;
 }
