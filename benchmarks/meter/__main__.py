@@ -4,7 +4,6 @@ CPU times and memory include every helper process, such as the one that writes t
 """
 
 import contextlib
-import ctypes
 import json
 import os
 import resource
@@ -16,11 +15,10 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.common import offline, verdict
+from benchmarks.common import adopt_orphans, offline, reap, verdict
 
 PROBE = [sys.executable, str(Path(__file__).with_name("probe.py"))]
 METERS = ["leanwatt", "codecarbon", "zeus"]
-PR_SET_CHILD_SUBREAPER = 36
 
 
 class Timing(NamedTuple):
@@ -28,15 +26,6 @@ class Timing(NamedTuple):
     cpu: float
     output: str
     """The last line."""
-
-
-def reap() -> float:
-    """Waits for every descendant, and gives the CPU time of all that have ended so far."""
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.wait()
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def timed(command: list[str]) -> Timing:
@@ -162,7 +151,7 @@ def attribution() -> list[bool]:
 def main() -> int:
     if "--isolated" not in sys.argv:
         return subprocess.call(offline([sys.executable, "-m", "benchmarks.meter", "--isolated"]))
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    adopt_orphans()
     print(f"load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} CPUs", flush=True)
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         return 0 if all(wrapping() + in_python() + running() + attribution()) else 1
