@@ -73,6 +73,14 @@ def test_a_ledger_goes_from_its_own_host_to_the_network_and_back(monkeypatch, fa
     assert sql("PRAGMA journal_mode") == [{"journal_mode": "delete"}]
 
 
+def test_a_network_filesystem_without_locks_is_named(monkeypatch, family):
+    monkeypatch.setenv("LD_PRELOAD", str(FAKES / "libfake_nfs.so"))
+    monkeypatch.setenv("FAKE_NFS_WITHOUT_LOCKS", "1")
+    assert "without working file locks" in leanwatt("run", "true").stderr
+    assert "without working file locks" in scripts.refusal(*scripts.script(), status=1)
+    family.await_end()
+
+
 def test_a_ledger_of_a_newer_release_is_named_and_left_untouched(family):
     leanwatt("run", "true")
     family.await_end()

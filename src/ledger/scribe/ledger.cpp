@@ -1,6 +1,7 @@
 #include "ledger/scribe/ledger.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fcntl.h>
 #include <fmt/ranges.h>
 #include <sqlite3.h>
 #include <sys/vfs.h>
@@ -62,6 +63,19 @@ bool is_local(const std::filesystem::path& folder) {
   struct statfs filesystem{};
   return statfs(folder.c_str(), &filesystem) == 0 &&
          std::ranges::contains(local, static_cast<uint32_t>(filesystem.f_type));
+}
+
+/// SQLite would take a lock that cannot be had for one that another process holds. Closing a file
+/// drops this process's locks on it, so call this before it is opened.
+void check_locks(const std::filesystem::path& folder) {
+  const int file = open(ledger_file(folder).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
+  if (file < 0) return;
+  flock probe{.l_type = F_RDLCK};
+  const bool work = fcntl(file, F_GETLK, &probe) == 0;
+  close(file);
+  if (work) return;
+  throw Error("{} is on a filesystem without working file locks. Choose a local folder with --dir.",
+              ledger_file(folder).string());
 }
 
 std::string identifier(std::string_view name) {
@@ -196,6 +210,7 @@ Ledger::Ledger(const std::filesystem::path& folder, int patience) {
     throw Full("the folder {} cannot be made: its disk is full.", folder.string());
   }
   if (error) throw Error("the folder {} cannot be made: {}.", folder.string(), error.message());
+  if (!is_local(folder) && !is_read_only(folder)) check_locks(folder);
   try {
     connection_ = std::make_unique<Connection>(folder, patience);
   } catch (const SQLite::Exception& failure) {
