@@ -31,13 +31,15 @@ std::optional<Budget> parse_amount(std::string_view text) {
   text = trim(text);
   double amount = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), amount);
-  if (error != std::errc{} || !std::isfinite(amount) || amount <= 0) return std::nullopt;
+  if (error != std::errc{}) return std::nullopt;
   const std::string_view written = trim({end, text.end()});
   std::string name = lower(written);
   std::erase(name, ' ');
   if ((name == "mj" || name == "mwh") && written.starts_with('M')) name[0] = 'M';
   for (const Unit& unit : units) {
     if (unit.name != name) continue;
+    const double scaled = amount * std::visit([](auto size) { return size.value; }, unit.size);
+    if (!std::isfinite(scaled) || scaled <= 0) return std::nullopt;
     return std::visit([&](auto size) { return Budget{size * amount}; }, unit.size);
   }
   return std::nullopt;

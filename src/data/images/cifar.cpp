@@ -7,8 +7,8 @@
 #include <fstream>
 
 #include "core/error.h"
-#include "core/text.h"
 #include "data/images/image_set.h"
+#include "data/unicode.h"
 
 namespace leanwatt::data {
 namespace {
@@ -29,7 +29,11 @@ std::vector<std::string> class_names(const fs::path& folder) {
   std::vector<std::string> names;
   std::ifstream file(folder / "batches.meta.txt");
   for (std::string line; std::getline(file, line);) {
-    if (!trim(line).empty()) names.emplace_back(trim(line));
+    if (!is_utf8(line)) {
+      throw UsageError("{} is not UTF-8 text. Save it as UTF-8.",
+                       (folder / "batches.meta.txt").string());
+    }
+    if (!strip(line).empty()) names.emplace_back(strip(line));
   }
   if (!names.empty()) return names;
   return {"airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "horse", "ship", "truck"};
