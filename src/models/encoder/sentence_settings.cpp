@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/limits.h"
 #include "models/weights/files.h"
 
 namespace leanwatt::models::encoder {
@@ -71,7 +72,9 @@ SentenceSettings::SentenceSettings(const ModelFiles& files) try {
     if (!length.is_null()) max_length = length.get<size_t>();
     lowercase = config.value("do_lower_case", false);
   }
-  for (const Json& module : Json::parse(MappedFile(*modules).text())) {
+  const MappedFile listed(*modules);
+  check_json(listed.text(), max_settings_bytes, modules->string());
+  for (const Json& module : Json::parse(listed.text())) {
     const std::string type = module.at("type"), folder = module.at("path");
     if (type.ends_with(".Pooling")) {
       poolings = poolings_of(files, read_json_object(files.require(folder + "/config.json")));

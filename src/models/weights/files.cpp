@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/limits.h"
 
 namespace leanwatt::models {
 
@@ -63,6 +64,7 @@ void replace_file(const fs::path& path, std::span<const std::string_view> pieces
 
 Json read_json_object(const fs::path& path) {
   const MappedFile file(path);
+  check_json(file.text(), max_settings_bytes, path.string());
   try {
     auto value = Json::parse(file.text());
     if (!value.is_object()) throw UsageError("{} must hold a JSON object.", path.string());
