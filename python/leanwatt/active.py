@@ -186,21 +186,31 @@ class ActiveLearner:
         self, texts: Iterable[str | None], *, embeddings: Any = None
     ) -> list[list[float]]:
         """For each text, the probability of each of `classes`."""
-        new = check_texts(texts)
-        with self._lock:
-            vectors = check_embeddings(embeddings, len(new), self._width)
-            self.fit()
-            if self._own and new:
-                flat = self._own.probabilities(new if vectors is None else list(vectors))
-            else:
-                flat = self._engine.predict(new, vectors)
-            width = len(self._classes)
-        return [flat[start : start + width] for start in range(0, len(flat), width)]
+        return self._predict(texts, embeddings, lambda row: row)
 
     def predict(self, texts: Iterable[str | None], *, embeddings: Any = None) -> list[Any]:
         """The likeliest class of each text."""
-        rows = self.predict_proba(texts, embeddings=embeddings)
-        return [self._classes[row.index(max(row))] for row in rows]
+        return self._predict(texts, embeddings, lambda row: self._classes[row.index(max(row))])
+
+    def _predict[T](
+        self, texts: Iterable[str | None], embeddings: Any, keep: Callable[[list[float]], T]
+    ) -> list[T]:
+        """What `keep` makes of each text's probabilities, of which only some are held at a time."""
+        new, at_once = check_texts(texts), 4096
+        kept: list[T] = []
+        with self._lock:
+            every = check_embeddings(embeddings, len(new), self._width)
+            self.fit()
+            width = len(self._classes)
+            for first in range(0, len(new), at_once):
+                some = new[first : first + at_once]
+                vectors = None if every is None else every[first : first + at_once]
+                if self._own:
+                    flat = self._own.probabilities(some if vectors is None else list(vectors))
+                else:
+                    flat = self._engine.predict(some, vectors)
+                kept += (keep(flat[start : start + width]) for start in range(0, len(flat), width))
+        return kept
 
     def _items(self, ids: Iterable[int]) -> list[int]:
         items = [operator.index(item) for item in ids]

@@ -178,3 +178,15 @@ def test_a_mistake_is_named_and_changes_nothing(mistake, error, message):
     with pytest.raises(error, match=message):
         mistake(learner)
     assert (learner.labels, learner.classes, len(learner.query(1000))) == ({}, [], 600)
+
+
+def test_a_long_list_is_predicted_as_its_parts_are():
+    def vectors(texts):
+        return np.array([[len(text), text.count("e")] for text in texts])
+
+    learner = lw.ActiveLearner(TEXTS, embeddings=vectors(TEXTS)).teach(range(60), LABELS[:60])
+    for call in (learner.predict, learner.predict_proba):
+        assert (
+            call(NEW * 25, embeddings=vectors(NEW * 25)) == call(NEW, embeddings=vectors(NEW)) * 25
+        )
+        assert call([], embeddings=np.empty((0, 2))) == []
