@@ -58,7 +58,7 @@ def lightning(epochs: int) -> Steps:
     model = Line()
     model.configure_optimizers()  # the first optimiser imports much of PyTorch
     yield
-    training.fit(model, [torch.ones(1)])
+    training.fit(model, torch.utils.data.DataLoader([torch.ones(1)]))
     assert len(callback.epochs) == epochs
 
 
