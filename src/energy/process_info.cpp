@@ -62,11 +62,6 @@ std::optional<Seconds> read_clock(clockid_t clock) {
   return Seconds{static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9};
 }
 
-std::optional<Seconds> cpu_time(pid_t pid) {
-  clockid_t clock = 0;
-  return clock_getcpuclockid(pid, &clock) == 0 ? read_clock(clock) : std::nullopt;
-}
-
 double clock_tick() { return 1.0 / static_cast<double>(sysconf(_SC_CLK_TCK)); }
 
 std::vector<pid_t> children(pid_t pid) {

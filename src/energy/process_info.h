@@ -42,9 +42,6 @@ inline Seconds steady_now() { return *read_clock(CLOCK_MONOTONIC); }
 /// Since 1970.
 inline Seconds calendar_now() { return *read_clock(CLOCK_REALTIME); }
 
-/// The CPU time of all of a process's threads, in nanosecond steps. Empty once it has been reaped.
-std::optional<Seconds> cpu_time(pid_t pid);
-
 /// Seconds in one of the clock ticks that /proc counts in.
 double clock_tick();
 
