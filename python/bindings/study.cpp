@@ -10,6 +10,7 @@
 #include "bindings.h"
 #include "core/budget.h"
 #include "core/error.h"
+#include "jobs/tuning/report_format.h"
 #include "space.h"
 
 namespace leanwatt::python {
@@ -202,6 +203,9 @@ void bind_study(nb::module_& module) {
       .def_prop_ro(
           "top", [](const Study& self) { return self.view(self.core.top()); }, "The highest score.")
       .def_prop_ro("pareto", &Study::pareto, "The front of score against energy, cheapest first.");
+  module.def(
+      "check_maximised", [](std::string_view metric) { jobs::direction_for(metric, std::nullopt); },
+      "metric"_a, "Raises ValueError if `metric` sounds like one to minimise.");
 }
 
 }  // namespace leanwatt::python

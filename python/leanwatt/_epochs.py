@@ -3,10 +3,21 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Mapping
+from contextvars import ContextVar
 from queue import SimpleQueue
 from typing import Unpack
 
+from leanwatt import _core
 from leanwatt.metering import Meter, MeterOptions, meter
+
+undirected = ContextVar("undirected", default=False)
+"""Whether the study that is running maximises only because nobody gave it a direction."""
+
+
+def call_undirected[T](function: Callable[[_core.Trial], T], trial: _core.Trial) -> T:
+    """For a trial in another process, which has not got its study's context."""
+    undirected.set(True)
+    return function(trial)
 
 
 class _Stopped(BaseException):
@@ -66,6 +77,8 @@ class EpochReporter:
         """
         if self.metric is None:
             raise ValueError("scores() needs to know which metric: give the callback metric=.")
+        if undirected.get():
+            _core.check_maximised(self.metric)
         turns = self._turns = _Turns()
 
         def train() -> None:

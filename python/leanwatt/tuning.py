@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, Unpack
 
-from leanwatt import _core
+from leanwatt import _core, _epochs
 from leanwatt._core import Trial
 from leanwatt.metering import MeterOptions
 from leanwatt.options import SearchOptions
@@ -144,12 +145,15 @@ def tune(
         Exception: The first trial's own, if none succeeds. Else a trial that raises fails alone.
             On Ray it is a RuntimeError that holds that trial's traceback.
     """
+    undirected = options.get("direction") is None
     with ExitStack() as stack:
+        stack.callback(_epochs.undirected.reset, _epochs.undirected.set(undirected))
         link = None
         if ray is not None:
             from leanwatt._ray import Link
 
-            link = stack.enter_context(Link(ray, function))
+            remote = partial(_epochs.call_undirected, function) if undirected else function
+            link = stack.enter_context(Link(ray, remote))
         fields = _core.tune(
             function, space, name, budget, repeats, memory_cap, verbose, link, dict(options)
         )

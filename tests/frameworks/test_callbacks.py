@@ -8,6 +8,7 @@ import pytest
 import torch
 
 import leanwatt as lw
+from leanwatt._epochs import EpochReporter
 from tests.command import leanwatt_json
 from tests.frameworks.examples import run_example
 from tests.modelling.samples import table
@@ -116,6 +117,15 @@ def test_a_paused_training_ends_where_an_unbroken_one_does(framework):
     torch.manual_seed(result.top.seed)
     unbroken = list(train(type("Trial", (), {"params": result.top.params})))
     assert unbroken[result.top.epochs - 1] == result.top.value
+
+
+def test_a_loss_is_not_maximised_unasked():
+    def train(trial):
+        yield from EpochReporter("eval_loss").scores(lambda: None)
+
+    with pytest.raises(ValueError, match="'eval_loss' sounds like a metric to minimise"):
+        lw.tune(train, {"lr": lw.Float(0.001, 0.1)}, trials=2)
+    assert list(train(None)) == []
 
 
 def test_the_command_line_tuner_reads_a_training_that_stops_and_resumes(
