@@ -55,7 +55,9 @@ std::string CsvReader::take_quoted() {
   if (!rest_.substr(open).starts_with('"')) return {};
   std::string text;
   for (size_t at = open + 1; at < rest_.size(); ++at) {
-    if (rest_[at] != '"' || rest_.substr(++at).starts_with('"')) {
+    const bool is_quote = rest_[at] == '"';
+    if (is_quote) ++at;
+    if (!is_quote || rest_.substr(at).starts_with('"')) {
       text += rest_[at];
       continue;
     }
