@@ -82,7 +82,7 @@ def test_images_train_on_their_parts_and_are_predicted_by_name():
 def test_a_new_model_replaces_the_old_one_and_leaves_other_files(model):
     shutil.copytree(model, "model")
     save("model/notes.txt", "mine")
-    leanwatt("train", pictures("set"), "--epochs", 1)
+    leanwatt("train", pictures("set"), "--epochs", 1, "--out", "model")
     files = ["README.md", "config.json", "leanwatt.json", "model.safetensors", "notes.txt"]
     assert sorted(file.name for file in Path("model").iterdir()) == files
     assert json.loads(Path("model/config.json").read_text())["model_type"] == "efficientnet-b0"
@@ -92,17 +92,27 @@ def test_a_replacement_that_breaks_off_is_never_taken_for_a_model(model):
     shutil.copytree(model, "model")
     Path("model/README.md").unlink()
     Path("model/README.md/in the way").mkdir(parents=True)
-    leanwatt("train", table(seed=1), *QUICK, status=1)
+    assert "holds an earlier model" in leanwatt("train", table(), *QUICK, status=2).stderr
+    leanwatt("train", table(seed=1), *QUICK, "--out", "model", status=1)
     done = leanwatt("predict", "model", table(), "--out", "out.csv", status=2)
     assert "is not the folder of a trained model" in done.stderr
     shutil.rmtree("model/README.md")
-    leanwatt("train", table(seed=1), *QUICK)
+    leanwatt("train", table(seed=1), *QUICK, "--out", "model")
 
 
 def test_an_interrupted_run_leaves_the_old_model(model):
     shutil.copytree(model, "model")
     before = contents("model")
-    command = ["leanwatt", "train", table(), "--model", "bilstm", "--epochs", "100000"]
+    command = [
+        "leanwatt",
+        "train",
+        table(),
+        "--model",
+        "bilstm",
+        "--epochs",
+        "100000",
+        "--out=model",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout.readline().startswith("epoch 1/")
         process.send_signal(signal.SIGINT)
@@ -116,7 +126,7 @@ def test_a_diverged_run_fails_and_leaves_the_old_model(model):
     shutil.copytree(model, "model")
     before = contents("model")
     harsh = ["--optimizer", "sgd", "--lr", 10, "--l2", 1, "--batch-size", 1, "--epochs", 3]
-    done = leanwatt("train", table(), "--model", "bilstm", *harsh, status=1)
+    done = leanwatt("train", table(), "--model", "bilstm", *harsh, "--out", "model", status=1)
     assert "collapsed" in done.stderr
     assert contents("model") == before
     assert [run["state"] for run in leanwatt_json("runs")] == ["failed"]

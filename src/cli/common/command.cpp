@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "cli/common/meter_flags.h"
 #include "core/error.h"
@@ -63,6 +65,38 @@ void check_writable(const std::filesystem::path& file) {
   if (access(target.c_str(), W_OK) != 0) fail_to_write(file, errno);
 }
 
+/// Whether `text` is a path of `file`. A bare word is taken for one only if that file is there.
+bool names(std::string_view text, const std::filesystem::path& file) {
+  std::error_code no_path;
+  if (std::filesystem::exists(file)) {
+    return std::filesystem::is_regular_file(file) &&
+           std::filesystem::equivalent(text, file, no_path);
+  }
+  return file.has_extension() && std::filesystem::absolute(text, no_path).lexically_normal() ==
+                                     std::filesystem::absolute(file).lexically_normal();
+}
+
+/// Any other file that a command is given is its input or its output, whatever the command.
+void check_unshared(const std::filesystem::path& json, std::span<const std::string> arguments) {
+  for (size_t at = 1; at < arguments.size(); ++at) {
+    const std::string_view argument = arguments[at];
+    const std::string_view option = argument.substr(0, argument.find('='));
+    if (option == "--json" || option == "--name") {
+      if (option == argument) ++at;
+      continue;
+    }
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    const auto is_json = [&](auto text) { return names(std::string_view(text), json); };
+    if (is_json(argument) || is_json(value) ||
+        std::ranges::any_of(std::views::split(value, ','), is_json)) {
+      throw UsageError(
+          "--json {}: the command is also given that file, which is never overwritten. Choose "
+          "another name.",
+          json.string());
+    }
+  }
+}
+
 int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
   CLI::App app("leanwatt gets you a good model for the least energy, and shows what it cost.",
                "leanwatt");
@@ -70,7 +104,8 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
   app.require_subcommand(0, 1);
   CommonOptions common;
   std::unique_ptr<Command> chosen;
-  std::vector<std::string> arguments(argv + 1, argv + argc);
+  const std::vector<std::string> typed(argv + 1, argv + argc);
+  std::vector<std::string> arguments = typed;
   for (const Entry& entry : commands) {
     CLI::App* sub = app.add_subcommand(entry.name, entry.help);
     if (entry.help.empty()) sub->group("");
@@ -95,7 +130,11 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
     fmt::print(stderr, "{}", app.help());
     return 2;
   }
-  if (common.json) check_writable(*common.json);
+  if (common.json) {
+    check_writable(*common.json);
+    check_unshared(*common.json, typed);
+    check_unshared(*common.json, arguments);
+  }
   const int status = chosen->run(common);
   if (std::fflush(stdout) != 0) fail_to_write("the standard output", errno);
   return status;

@@ -8,6 +8,7 @@
 #include "cli/light/run_table.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "jobs/measure/codecarbon.h"
 #include "jobs/measure/doctor.h"
 #include "jobs/measure/export.h"
 #include "jobs/measure/records.h"
@@ -108,6 +109,11 @@ class ExportCommand : public Command {
     request_.format = jobs::export_format(format_, out_);
     const bool card = request_.format == jobs::ExportFormat::model_card;
     if (card && out_) refuse_to_replace_card();
+    if (request_.format == jobs::ExportFormat::codecarbon && out_ &&
+        jobs::holds_other_emissions(*out_)) {
+      throw UsageError("{} holds CodeCarbon's own rows, which would be lost. Choose another name.",
+                       out_->string());
+    }
     const jobs::Exported exported = jobs::export_runs(request_, common.meter);
     if (out_) write_file(*out_, exported.text);
     if (!out_) fmt::print("{}", exported.text);

@@ -9,7 +9,6 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "data/unicode.h"
-#include "data/write/writer.h"
 #include "jobs/modelling/apply.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
@@ -22,7 +21,6 @@ namespace {
 class Apply : public Command {
  public:
   int run(const CommonOptions& common) final {
-    if (common.json) data::protect_input(options_.data, *common.json);
     options_.precision.device = jobs::parse_device(device_);
     const std::string name = name_.value_or(kind_ + ' ' + name_alone(options_.data));
     return run_metered(name, kind_, common, [&](jobs::Meter& meter, Display& display) {

@@ -6,7 +6,6 @@
 #include "cli/heavy/table_flags.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "data/write/writer.h"
 #include "jobs/labelling/overview.h"
 #include "jobs/measure/reached.h"
 #include "jobs/modelling/choices.h"
@@ -61,7 +60,6 @@ class Label final : public Command {
   }
 
   int run(const CommonOptions& common) override {
-    if (common.json) data::protect_input(options_.data, *common.json);
     if (options_.out) jobs::PendingModel::check(*options_.out);
     if (options_.recipe.epochs.value_or(1) < 1) {
       throw UsageError("--epochs is {}, but must be at least 1.", *options_.recipe.epochs);

@@ -5,7 +5,6 @@
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/models/simulation_table.h"
 #include "cli/heavy/table_flags.h"
-#include "data/write/writer.h"
 #include "jobs/active/simulations.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/simulating/simulate.h"
@@ -75,7 +74,6 @@ class Simulate final : public Command {
 
  private:
   const jobs::SimulateOptions& options(const CommonOptions& common) {
-    if (common.json) data::protect_input(options_.data, *common.json);
     if (labels_) options_.labels = jobs::Amount::parse("--labels", *labels_);
     if (pool_) options_.pool = jobs::Amount::parse("--pool", *pool_);
     if (recipe_) options_.recipe = jobs::parse_recipe(*recipe_);

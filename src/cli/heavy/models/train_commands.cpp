@@ -4,8 +4,8 @@
 
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/table_flags.h"
+#include "core/error.h"
 #include "core/files.h"
-#include "data/write/writer.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
 #include "jobs/modelling/plan.h"
@@ -37,7 +37,6 @@ class TrainFlags {
   }
 
   const jobs::TrainOptions& options(const CommonOptions& common) {
-    if (common.json) data::protect_input(options_.data, *common.json);
     options_.recipe.optimizer = optimizer_.transform(jobs::parse_optimizer);
     options_.recipe.device = jobs::parse_device(device_);
     options_.recipe.seed = common.seed.value_or(0);
@@ -76,19 +75,26 @@ class Train final : public Command {
 
   int run(const CommonOptions& common) override {
     const jobs::TrainOptions& options = train_.options(common);
+    if (!out_ && std::filesystem::exists(folder() / "leanwatt.json")) {
+      throw UsageError(
+          "{0} holds an earlier model. Say --out {0} to replace it, or name another folder.",
+          folder().string());
+    }
     const std::string name = name_.value_or("train " + name_alone(options.data));
     return run_metered(name, "train", common, [&](jobs::Meter& meter, Display& display) {
-      const jobs::Trained trained = jobs::train(options, out_, meter, display, until_);
+      const jobs::Trained trained = jobs::train(options, folder(), meter, display, until_);
       common.write_json(to_json(trained));
       show(trained, display);
     });
   }
 
  private:
+  [[nodiscard]] std::filesystem::path folder() const { return out_.value_or("model"); }
+
   void show(const jobs::Trained& trained, Display& display) const {
     display.say(fmt::format("Saved {} in {}: {} classes, learnt from {} examples, after epoch {}.",
-                            trained.model, out_.string(), trained.classes.size(), trained.examples,
-                            trained.kept.number));
+                            trained.model, folder().string(), trained.classes.size(),
+                            trained.examples, trained.kept.number));
     if (const auto& validation = trained.kept.validation) {
       const stats::Scorer& scores = validation->scores;
       display.say(fmt::format(
@@ -104,7 +110,7 @@ class Train final : public Command {
   }
 
   TrainFlags train_;
-  std::filesystem::path out_ = "model";
+  std::optional<std::filesystem::path> out_;
   std::optional<std::string> name_;
   std::optional<int> until_;
 };

@@ -7,7 +7,6 @@
 #include "cli/heavy/table_flags.h"
 #include "data/census.h"
 #include "data/unicode.h"
-#include "data/write/writer.h"
 
 namespace leanwatt::cli {
 namespace {
@@ -54,7 +53,6 @@ class Inspect : public Command {
   }
 
   int run(const CommonOptions& common) override {
-    if (common.json) data::protect_input(path_, *common.json);
     const data::Dataset dataset(path_, options_);
     const data::Census census = data::take_census(dataset, options_);
     Json result = {{"format", dataset.format()}, {"rows", dataset.size()}};
