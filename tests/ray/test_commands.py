@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 import leanwatt as lw
 from benchmarks.ray.cluster import ADDRESS
 from tests.command import leanwatt, leanwatt_json
+from tests.manual.files import fill_cache, write_files
+from tests.manual.pages import NAMES, examples
 from tests.modelling.samples import reviews, table
 from tests.ray.studies import history, result, score, script, traces, workers
 from tests.tuning.scripts import wait_until
@@ -141,3 +144,12 @@ def test_sharded_embeddings_are_those_of_one_machine(ray):
     assert result()["co2e_g"] == pytest.approx(sum(run["co2e_g"] for run in workers()))
     assert result()["co2e_g"] > 0
     assert not list(Path().glob("*shards"))
+
+
+def test_the_manuals_examples_run(ray):
+    write_files()
+    fill_cache(ray.home / ".cache/huggingface/hub")
+    for language, code in examples("docs/ray.md"):
+        ray.run(
+            *(["bash", "-c", code] if language == "sh" else [sys.executable, "-c", NAMES + code])
+        )
