@@ -1,7 +1,11 @@
 #include "data/classes.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <memory>
 
 #include "core/text.h"
 #include "data/unicode.h"
@@ -10,6 +14,14 @@ namespace leanwatt::data {
 
 std::string class_key(std::string_view label) {
   std::string key = fold(label);
+  // The full-width letters and digits of East Asian keyboards start with these bytes.
+  if (key.contains("\xef\xbc") || key.contains("\xef\xbd")) {
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> narrow(
+        utf8proc_NFKC(reinterpret_cast<const utf8proc_uint8_t*>(key.c_str())), std::free);
+    if (narrow) key = reinterpret_cast<const char*>(narrow.get());
+  }
+  const bool ends_in_stop = key.size() > 1 && key.ends_with('.') && !key.ends_with("..");
+  if (ends_in_stop) key.pop_back();
   if (key.ends_with(".0") && parse_number(key)) key.resize(key.size() - 2);
   return key;
 }

@@ -46,6 +46,12 @@ def test_labels_that_differ_in_case_or_outer_spaces_are_one_class():
     assert inspect("t.csv")["classes"] == {"1": 3, "spam": 3, "Été": 3}
 
 
+def test_a_full_stop_or_wide_letters_make_no_class():
+    labels = ["spam", "spam", "Spam.", "ｓｐａｍ", "2", "2", "２", ".", "..", "..."]
+    save("t.csv", delimited([TABLE[0], *[("some words here", label) for label in labels]]))
+    assert inspect("t.csv")["classes"] == {"2": 3, "spam": 4, ".": 1, "..": 1, "...": 1}
+
+
 def test_only_what_missing_names_is_missing():
     save("t.csv", delimited([*TABLE, ("NA", "good"), ("  ", "bad"), ("No verdict yet", "NA")]))
     plain, told = inspect("t.csv"), inspect("t.csv", "--missing", "NA")
