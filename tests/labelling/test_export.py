@@ -104,6 +104,18 @@ def test_one_command_finishes_and_overwrites_no_table(serve):
     assert finished["f1"]["value"] == pytest.approx(expected)
 
 
+def test_finishing_replaces_only_its_own_model():
+    def finish(table):
+        result = leanwatt_json("label", table, *OFFLINE, "--finish", "--epochs", 1)
+        return Path(result["finished"]["model"]).name
+
+    for folder in "ab":
+        Path(folder).mkdir()
+        write_table(sample(30).items(), ("text", "label"), f"{folder}/texts.csv")
+    folders = [finish(f"{folder}/texts.csv") for folder in "abab"]
+    assert folders == ["texts-model", "texts-model-2"] * 2
+
+
 def test_finishing_can_be_cancelled(serve):
     truth = sample(60)
     write_table(truth)

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "data/unicode.h"
 #include "jobs/modelling/families.h"
@@ -11,6 +12,22 @@
 
 namespace leanwatt::jobs::labelling {
 namespace {
+
+std::string origin_of(const Project& project) {
+  return fmt::format("{:016x}", digest(project.name()));
+}
+
+/// The folder of this labelling's earlier model, or else a new one.
+std::filesystem::path usual_folder(const Project& project) {
+  const std::string stem = stem_of(project.options()) + "-model";
+  std::string name = stem;
+  for (int number = 2; std::filesystem::exists(name) &&
+                       read_manifest(name).value("origin", "") != origin_of(project);
+       ++number) {
+    name = fmt::format("{}-{}", stem, number);
+  }
+  return name;
+}
 
 /// The model knows only the classes that have a label to learn from. `taught` gets their numbers.
 Lesson lesson_of(const Project& project, const Labels& labels, std::vector<int>& taught,
@@ -32,7 +49,8 @@ Lesson lesson_of(const Project& project, const Labels& labels, std::vector<int>&
   }
   Lesson lesson{.model = project.model(),
                 .columns = project.corpus().column_names(),
-                .text_columns = project.corpus().text_columns()};
+                .text_columns = project.corpus().text_columns(),
+                .origin = origin_of(project)};
   lesson.fits_head_first = family_of(lesson.model) == Family::encoder;
   for (const int label : taught) lesson.classes.push_back(labels.classes.name(label));
   for (const auto& [text, label] : training) {
@@ -89,7 +107,7 @@ void test(Finished& finished, const Project& project, const Labels& labels,
 Finished finish(const Project& project, const Labels& labels, const std::filesystem::path& table,
                 Watcher& watcher) {
   const Options& options = project.options();
-  Finished finished{options.out.value_or(stem_of(options) + "-model"), table};
+  Finished finished{options.out ? *options.out : usual_folder(project), table};
   std::vector<int> taught;
   const Lesson lesson = lesson_of(project, labels, taught, finished.notes);
   finished.labels = lesson.training.size();

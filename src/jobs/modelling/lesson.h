@@ -33,6 +33,8 @@ struct Lesson {
   std::vector<size_t> text_columns;
   /// For an encoder: see start_head_first().
   bool fits_head_first = false;
+  /// If set, the saved model keeps it, so that its maker can know it again.
+  std::string origin;
 
   [[nodiscard]] models::Task task() const { return {&training, classes}; }
 };

@@ -120,6 +120,7 @@ Json to_json(const Trained& trained) {
 void publish(PendingModel& pending, const Trained& trained, const Lesson& lesson) {
   write_file(pending.folder() / "README.md", model_card(trained));
   Json facts = {{"columns", lesson.columns}, {"text_columns", lesson.text_columns}};
+  if (!lesson.origin.empty()) facts["origin"] = lesson.origin;
   facts["training"] = to_json(trained);
   facts["training"]["model"] = public_name(trained.model);
   Json& recipe = facts["training"]["recipe"];
