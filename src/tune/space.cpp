@@ -113,8 +113,11 @@ Space::Space(std::vector<Parameter> parameters) : parameters_(std::move(paramete
   std::set<std::string_view> names;
   for (size_t i = 0; i < parameters_.size(); ++i) {
     const Parameter& p = parameters_[i];
-    if (p.name.empty() || p.name.find_first_of("={}") != std::string::npos) {
-      throw UsageError("'{}' cannot name a parameter. Use a word without =, {{ or }}.", p.name);
+    // A stored study would come back with other names than these.
+    if (p.name.empty() || trim(p.name) != p.name || p.name.find_first_of("={}\\") != p.name.npos) {
+      throw UsageError(
+          "'{}' cannot name a parameter. Use a word without =, {{, }}, \\ or outer spaces.",
+          p.name);
     }
     if (!names.insert(p.name).second) throw UsageError("{} is declared twice. Remove one.", p.name);
     p.kind == Kind::choice ? check_choices(p) : check_range(p);

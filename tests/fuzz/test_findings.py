@@ -30,3 +30,9 @@ def test_the_names_of_cifar_classes_are_utf_8():
 @pytest.mark.parametrize("text", ["[\0\0\0= 1.2", "[=]"])
 def test_a_table_without_a_name_is_refused_with_its_line(text):
     assert "t.toml, line 1" in leanwatt("tune", save("t.toml", text), status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["n\x1e", "n\\ ", "n\\\\,"])
+def test_a_name_that_would_not_be_read_back_is_refused(name):
+    done = leanwatt("tune", "--param", f"{name}=int:1:4", "--", "true", status=2)
+    assert "cannot name a parameter" in done.stderr
