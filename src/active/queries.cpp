@@ -117,7 +117,9 @@ std::vector<size_t> Selector::sift(std::span<const size_t> items, double share) 
   constexpr size_t memory = 500;
   catch_up();
   const bool is_informed = can_learn() && options_.strategy != Strategy::random;
-  const std::vector<Doubt> scores = is_informed ? doubts(items) : std::vector<Doubt>{};
+  // To fit for each new label would take time that grows with the square of the stream.
+  if (is_informed && examples_.size() > fitted_ + fitted_ / 50) fit();
+  const std::vector<Doubt> scores = is_informed ? score(items) : std::vector<Doubt>{};
   std::vector<size_t> batch;
   for (size_t i = 0; i < items.size(); ++i) {
     const size_t item = pool_->original(items[i]);

@@ -51,7 +51,7 @@ void Selector::set_state(size_t item, int state) {
     ++counts_[state];
     examples_.push_back({item, state});
   }
-  if (before >= 0 || state >= 0) refit();
+  if (before >= 0 || (state >= 0 && counts_[state] == 1)) refit();
 }
 
 void Selector::teach(size_t item, int label) { set_state(item, label); }
@@ -81,13 +81,19 @@ void Selector::fit() {
     throw UsageError("a model needs labels of two classes, and {}. Label more texts first.",
                      examples_.empty() ? "there are none yet" : "all are of one so far");
   }
-  if (!is_fitted_) learner_->fit(examples_, classes());
-  is_fitted_ = true;
+  if (fitted_ == examples_.size()) return;
+  refit();  // in case it throws
+  learner_->fit(examples_, classes());
+  fitted_ = examples_.size();
 }
 
 std::vector<Doubt> Selector::doubts(std::span<const size_t> items) {
-  constexpr size_t at_once = 4096;
   fit();
+  return score(items);
+}
+
+std::vector<Doubt> Selector::score(std::span<const size_t> items) {
+  constexpr size_t at_once = 4096;
   std::vector<Doubt> all;
   all.reserve(items.size());
   for (const auto some : items | std::views::chunk(at_once)) {

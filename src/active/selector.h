@@ -48,7 +48,7 @@ class Selector {
   /// Queries choose from the first `count` of order() alone, as long as those are enough.
   void set_reach(size_t count) { reach_ = count; }
   /// Call it when labelled texts have got embeddings.
-  void refit() { is_fitted_ = false; }
+  void refit() { fitted_ = 0; }
 
   [[nodiscard]] size_t classes() const { return counts_.size(); }
   /// How many labels each class has.
@@ -74,6 +74,8 @@ class Selector {
   [[nodiscard]] bool is_fresh(size_t item) const;
   /// Up to `count` fresh items within `reach`, at random, and none of them in `beside`.
   std::vector<size_t> sample(size_t count, size_t reach, std::span<const size_t> beside = {});
+  /// As doubts(), with the learner as it is.
+  std::vector<Doubt> score(std::span<const size_t> items);
   std::vector<Doubt> rank(size_t count);
   /// Marks `items` as given, and adds them to `batch` until it has `count`.
   void give(std::span<const size_t> items, size_t count, std::vector<size_t>& batch);
@@ -93,7 +95,8 @@ class Selector {
   std::vector<size_t> history_;
   std::vector<Example> examples_;
   std::vector<size_t> counts_;
-  bool is_fitted_ = false;
+  /// The learner knows this many examples, which are the first. 0 if it is of no use any more.
+  size_t fitted_ = 0;
   std::vector<size_t> remembered_;
   /// Of a stream: the latest uncertainties, and how many labels it is owed.
   std::vector<float> recent_;

@@ -144,3 +144,23 @@ def test_a_stream_is_sifted_for_its_uncertain_share(arriving):
     assert 135 <= len(learner.labels) <= 165
     assert list(learner.labels.values()).count("topic 2") > 2 * 0.1 * labels.count("topic 2")
     assert learner.sift(texts[:1] * 50 if 0 in learner.labels else [""], share=1) == []
+
+
+def test_a_long_stream_refits_as_its_labels_grow_and_at_once_for_a_new_class():
+    sizes = []
+
+    class Model:
+        def fit(self, _, labels):
+            sizes.append(len(labels))
+            self.classes_ = sorted(set(labels))
+
+        def predict_proba(self, texts):
+            return [[1 / len(self.classes_)] * len(self.classes_)] * len(texts)
+
+    texts, labels = topics(200, (1, 1))
+    learner = lw.ActiveLearner(texts, model=Model())
+    learner.teach(range(200), labels)
+    for number, label in enumerate([*labels[:6], "new", labels[0]]):
+        learner.sift([f"text {number}"])
+        learner.teach([200 + number], [label])
+    assert sizes == [200, 205, 207]
