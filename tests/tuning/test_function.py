@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import leanwatt as lw
+from tests.reporting import studies
 from tests.tuning.scripts import score
 
 SPACE = {"x": lw.Float(0, 1)}
@@ -225,3 +226,15 @@ print(result.top.params, "No budget" in sys.stderr.getvalue())
 """
     done = subprocess.run([sys.executable, "-c", cell], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("{'x': 2} True\n", "")
+
+
+def test_a_study_that_runs_out_of_trials_is_never_taken_for_interrupted():
+    def flaky(trial):
+        for epoch, value in enumerate(studies.train(trial)):
+            yield float("nan") if trial.number % 5 == 4 and epoch == 1 else value
+
+    for seed in range(40):
+        try:
+            assert studies.study(f"s{seed}", flaky, algorithm="auto", seed=seed).ended == "trials"
+        except lw.Interrupted:
+            pytest.fail(f"seed {seed} ended as interrupted")

@@ -22,8 +22,7 @@ std::string ending(const jobs::Tuned& tuned) {
       {"interrupted", "was interrupted; the same command resumes it"}};
   const auto trials = tuned.study.trials();
   const auto failed = std::ranges::count(trials, tune::Trial::State::failed, &tune::Trial::state);
-  return fmt::format("The study {} {}. It has {} trials{}.\n", tuned.name,
-                     reasons.at(tuned.interrupted ? "interrupted" : jobs::end_name(tuned.study)),
+  return fmt::format("The study {} {}. It has {} trials{}.\n", tuned.name, reasons.at(tuned.ended),
                      trials.size(), failed > 0 ? fmt::format(", of which {} failed", failed) : "");
 }
 

@@ -40,7 +40,7 @@ bool found_no_room(const Event& failure, const Checkpoints& checkpoints) {
 
 }  // namespace
 
-bool Driver::run() {
+std::optional<tune::Study::End> Driver::run() {
   if (!setup_.budget && !study_.options().trials) {
     const bool grid = study_.options().algorithm == tune::Algorithm::grid;
     setup_.observer.note(grid
@@ -58,11 +58,13 @@ bool Driver::run() {
     throw;
   }
   const bool interrupted = setup_.observer.interrupted();
+  // Giving up the paused trials changes the study, which may then see more to do.
+  const auto ending = interrupted ? std::nullopt : study_.end();
   wind_up();
   if (!interrupted && !study_.top() && !failures_.empty()) {
     throw TrialsFail("no trial succeeded. Trial {} {}", failures_[0].trial, failures_[0].reason);
   }
-  return !interrupted;
+  return ending;
 }
 
 void Driver::loop() {

@@ -50,8 +50,9 @@ class Driver {
 
   explicit Driver(Setup setup) : setup_(std::move(setup)), study_(setup_.journal.study()) {}
 
-  /// False if it was interrupted. However it ends, no trial is left running. Throws TrialsFail.
-  bool run();
+  /// Why the study ended, or nothing if it was interrupted. However it ends, no trial is left
+  /// running. Throws TrialsFail.
+  std::optional<tune::Study::End> run();
 
  private:
   void loop();

@@ -36,13 +36,8 @@ Json trial_json(const tune::Study& study, const tune::Trial& trial) {
 
 }  // namespace
 
-std::string_view end_name(const tune::Study& study) {
-  return study.end() ? to_string(*study.end()) : "interrupted";
-}
-
 Json results_json(const tune::Study& study) {
-  Json json{{"ended", end_name(study)},
-            {"best", outcome_json(study, study.best())},
+  Json json{{"best", outcome_json(study, study.best())},
             {"top", outcome_json(study, study.top())},
             {"pareto", Json::array()},
             {"trials", Json::array()}};

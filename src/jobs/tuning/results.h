@@ -9,11 +9,7 @@
 
 namespace leanwatt::jobs {
 
-/// Why the study ended, in a word: "budget", "trials", "target", "exhausted", "converged" or
-/// "interrupted".
-std::string_view end_name(const tune::Study& study);
-
-/// `best`, `top`, `pareto`, `trials` and `ended`, as `--json` writes them.
+/// `best`, `top`, `pareto` and `trials`, as `--json` writes them.
 Json results_json(const tune::Study& study);
 
 /// One row of the ledger's `trials` for each trial.

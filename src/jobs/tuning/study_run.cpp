@@ -67,17 +67,18 @@ Tuned StudyRun::run(Executor& executor, Observer& observer, Seconds write_delay)
   };
   Driver driver(
       {journal_, executor, checkpoints_, meter_, observer, budget_, stored_.earlier, write_delay});
-  bool complete = false;
+  std::optional<tune::Study::End> ending;
   try {
-    complete = driver.run();
+    ending = driver.run();
   } catch (...) {
     close("error");
     throw;
   }
-  if (complete) close("end");
-  Bill bill = meter_.stop(complete ? RunState::done : RunState::interrupted);
+  if (ending) close("end");
+  Bill bill = meter_.stop(ending ? RunState::done : RunState::interrupted);
   bill += stored_.earlier;
-  return {stored_.name, stored_.folder, std::move(study_), bill, !complete};
+  return {stored_.name, stored_.folder, std::move(study_),
+          bill,         !ending,        ending ? to_string(*ending) : "interrupted"};
 }
 
 std::vector<Repeat> repeats_of(const std::optional<std::string>& name, const tune::Options& options,
@@ -112,8 +113,8 @@ Json repeats_json(std::span<const Tuned> repeats) {
   const auto study_json = [](const Tuned& tuned, const Bill& bill) {
     Json json{{"name", tuned.name}};
     json.update(to_json(bill));
+    json["ended"] = tuned.ended;
     json.update(results_json(tuned.study));
-    if (tuned.interrupted) json["ended"] = "interrupted";
     for (const char* pick : {"best", "top"}) {
       if (json[pick].is_null()) continue;
       const auto folder = tuned.checkpoint(json[pick]["trial"]);

@@ -16,6 +16,8 @@ struct Tuned {
   /// Of all its runs.
   Bill bill;
   bool interrupted = false;
+  /// Why: "budget", "trials", "target", "exhausted", "converged" or "interrupted".
+  std::string_view ended;
 
   /// The folder that holds this trial's checkpoint, if it has one of its last epoch.
   [[nodiscard]] std::optional<std::filesystem::path> checkpoint(tune::TrialId trial) const;
