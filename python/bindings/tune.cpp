@@ -143,7 +143,7 @@ nb::dict tune_function(nb::callable function, nb::handle space,
   std::vector<jobs::Tuned> tuned;
   for (const jobs::Repeat& repeat : jobs::repeats_of(name, shared, repeats)) {
     tuned.push_back(run_study(request, repeat.name, repeat.options));
-    if (tuned.back().interrupted) break;
+    if (tuned.back().interrupted()) break;
   }
   return nb::cast<nb::dict>(to_python(jobs::repeats_json(tuned), request.space));
 }

@@ -86,7 +86,7 @@ class TuneCommand final : public Command {
       display.erase();
       fmt::print("{}", tune_summary(tuned));
       common.write_json(to_json(tuned));
-      return tuned.repeats.back().interrupted ? interrupted_status : 0;
+      return tuned.repeats.back().interrupted() ? interrupted_status : 0;
     } catch (const jobs::HeavyFailure& failure) {
       return process::interrupted() ? interrupted_status : failure.status;
     }

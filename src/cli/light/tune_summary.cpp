@@ -22,8 +22,9 @@ std::string ending(const jobs::Tuned& tuned) {
       {"interrupted", "was interrupted; the same command resumes it"}};
   const auto trials = tuned.study.trials();
   const auto failed = std::ranges::count(trials, tune::Trial::State::failed, &tune::Trial::state);
-  return fmt::format("The study {} {}. It has {} trials{}.\n", tuned.name, reasons.at(tuned.ended),
-                     trials.size(), failed > 0 ? fmt::format(", of which {} failed", failed) : "");
+  return fmt::format("The study {} {}. It has {} trials{}.\n", tuned.name,
+                     reasons.at(tuned.ended()), trials.size(),
+                     failed > 0 ? fmt::format(", of which {} failed", failed) : "");
 }
 
 std::string line(std::string_view label, std::string_view text) {

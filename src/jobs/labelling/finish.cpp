@@ -13,9 +13,7 @@
 namespace leanwatt::jobs::labelling {
 namespace {
 
-std::string origin_of(const Project& project) {
-  return fmt::format("{:016x}", digest(project.name()));
-}
+std::string origin_of(const Project& project) { return format_id(digest(project.name())); }
 
 /// The folder of this labelling's earlier model, or else a new one.
 std::filesystem::path usual_folder(const Project& project) {

@@ -77,8 +77,7 @@ Tuned StudyRun::run(Executor& executor, Observer& observer, Seconds write_delay)
   if (ending) close("end");
   Bill bill = meter_.stop(ending ? RunState::done : RunState::interrupted);
   bill += stored_.earlier;
-  return {stored_.name, stored_.folder, std::move(study_),
-          bill,         !ending,        ending ? to_string(*ending) : "interrupted"};
+  return {stored_.name, stored_.folder, std::move(study_), bill, ending};
 }
 
 std::vector<Repeat> repeats_of(const std::optional<std::string>& name, const tune::Options& options,
@@ -113,7 +112,7 @@ Json repeats_json(std::span<const Tuned> repeats) {
   const auto study_json = [](const Tuned& tuned, const Bill& bill) {
     Json json{{"name", tuned.name}};
     json.update(to_json(bill));
-    json["ended"] = tuned.ended;
+    json["ended"] = tuned.ended();
     json.update(results_json(tuned.study));
     for (const char* pick : {"best", "top"}) {
       if (json[pick].is_null()) continue;

@@ -15,10 +15,13 @@ struct Tuned {
   tune::Study study;
   /// Of all its runs.
   Bill bill;
-  bool interrupted = false;
-  /// Why: "budget", "trials", "target", "exhausted", "converged" or "interrupted".
-  std::string_view ended;
+  std::optional<tune::Study::End> ending;
 
+  [[nodiscard]] bool interrupted() const { return !ending; }
+  /// Why: "budget", "trials", "target", "exhausted", "converged" or "interrupted".
+  [[nodiscard]] std::string_view ended() const {
+    return ending ? to_string(*ending) : "interrupted";
+  }
   /// The folder that holds this trial's checkpoint, if it has one of its last epoch.
   [[nodiscard]] std::optional<std::filesystem::path> checkpoint(tune::TrialId trial) const;
 };

@@ -199,7 +199,7 @@ TunedCommand tune_command(const CommandStudy& request, Observer& observer) {
     tuned.metric = request.metric.empty() ? "score" : request.metric;
     const auto executor = executor_for(request, command, place, run, observer, tuned.metric);
     tuned.repeats.push_back(run.run(*executor, observer, Seconds{0}));
-    if (tuned.repeats.back().interrupted) break;
+    if (tuned.repeats.back().interrupted()) break;
   }
   add_best_command(tuned, command);
   return tuned;

@@ -169,7 +169,7 @@ TunedCommand tune_model(const ModelStudy& model, CommandStudy study, Observer& o
   TunedCommand tuned = tune_command(study, observer);
   tuned.repeats.front().bill += planning;
   if (tuned.best_command.empty()) return tuned;
-  if (model.out && !tuned.repeats.back().interrupted) {
+  if (model.out && !tuned.repeats.back().interrupted()) {
     tuned.repeats.front().bill += save_pick(tuned, *model.out, study.meter);
     add_to_front_matter(
         *model.out / "README.md",
