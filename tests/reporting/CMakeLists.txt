@@ -1,1 +1,1 @@
-leanwatt_tests(importance leanwatt::stats)
+leanwatt_tests(reporting leanwatt::reporting)

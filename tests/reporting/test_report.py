@@ -53,7 +53,9 @@ def test_a_study_is_read_back_as_it_ended(options):
     assert found["bill"]["energy_wh"] == pytest.approx(result.energy_wh)
 
 
-def test_drivers_tell_the_score_from_the_energy_despite_early_stopping():
+def test_a_metered_study_names_what_drives_its_score_and_its_energy():
+    """Timing moves the shares, so drivers_test.cpp bounds them on energies that are given."""
+
     def costly(trial):
         for value in train(trial):
             burn(0.004 if trial.params["kind"] == "fancy" else 0.001)
@@ -61,9 +63,10 @@ def test_drivers_tell_the_score_from_the_energy_despite_early_stopping():
 
     study("s", costly, trials=100)
     drivers = only_study()["drivers"]
-    x, noise, kind = zip(drivers["score"], drivers["energy"], strict=True)
-    assert x[0] > 0.6 and kind[1] > 0.5
-    assert max(x[1], *noise, kind[0]) < 0.15
+    x, noise, kind = drivers["score"]
+    assert x > 0.6 and max(noise, kind) < 0.15
+    x, noise, kind = drivers["energy"]
+    assert kind > max(x, noise)
 
 
 def test_a_study_is_reported_while_it_runs_and_once_it_is_killed():
