@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.31)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS pyproject.toml version REGEX "^version = ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(leanwatt VERSION ${version} LANGUAGES C CXX)
@@ -6,9 +6,9 @@ project(leanwatt VERSION ${version} LANGUAGES C CXX)
 option(LEANWATT_HEAVY "Build the half that needs LibTorch and Arrow" ON)
 option(LEANWATT_TESTS "Build the tests and benchmarks" ON)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}, and leanwatt needs "
-    "15. Build inside the environment of environment.yml, or install the wheel. See docs/install.md.")
+    "16. Build inside the environment of environment.yml, or install the wheel. See docs/install.md.")
 endif()
 if(SKBUILD)
   # pip builds with the libraries of the environment that its Python comes from.

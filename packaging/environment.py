@@ -1,6 +1,7 @@
-"""What conda has recorded about the environment that leanwatt is built in."""
+"""What conda and pip have recorded about the environment that leanwatt is built in."""
 
 import functools
+import importlib.metadata
 import json
 import shutil
 import subprocess
@@ -11,8 +12,9 @@ from typing import Any
 ENV = Path(sys.prefix)
 
 # The packages whose code ends up inside our files, so that their licences must go along.
-BUNDLED = """cli11 cpp-httplib eigen fmt libboost-headers nanobind nlohmann_json pcre2 plotly
-    sqlitecpp tomlplusplus"""
+BUNDLED = """cli11 cpp-httplib eigen fmt libboost-headers nlohmann_json pcre2 sqlitecpp
+    tomlplusplus"""
+BUNDLED_FROM_PIP = "nanobind plotly"
 
 
 @functools.cache
@@ -31,6 +33,9 @@ def info_folder(package: str) -> Path:
 def gather_licences(folder: Path) -> Path:
     for name in BUNDLED.split():
         shutil.copytree(info_folder(name) / "licenses", folder / name)
+    for name in BUNDLED_FROM_PIP.split():
+        (record,) = (file for file in importlib.metadata.files(name) if file.name == "METADATA")
+        shutil.copytree(record.locate().with_name("licenses"), folder / name)
     shutil.copy(ENV / "share/doc/pcre2/LICENCE.md", folder / "pcre2")  # its COPYING points here
     return folder
 
@@ -46,6 +51,5 @@ def requirements(programs: list[Path]) -> list[str]:
         exports = info_folder(name) / "run_exports.json"
         stated = json.loads(exports.read_text()).get("weak") if exports.exists() else None
         found += stated or [f"{name} >={record['version']}"]
-    # Its builds for CUDA and for other BLAS libraries have the same version.
-    variant = records()["libtorch"]["build"].partition("_h")[0]
-    return [*found, f"libtorch * {variant}*"]
+    # Its builds for other BLAS libraries have the same version. Those for CUDA will do.
+    return [*found, "libtorch * *_mkl_*"]

@@ -1,8 +1,9 @@
 find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module Development.SABIModule)
 set(site_packages lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
 set(site_packages ${site_packages} PARENT_SCOPE)
-# The environment's own, like every other library, even where pip hides its Python packages.
-find_package(nanobind CONFIG REQUIRED PATH_SUFFIXES ${site_packages}/nanobind/cmake)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind 3.1 CONFIG REQUIRED)
 
 # The package is assembled in the build folder: the extension, and links to the Python sources.
 set(package ${PROJECT_BINARY_DIR}/python/leanwatt)

@@ -15,9 +15,9 @@ elif command -v conda >/dev/null; then
 else
   tools=$root/.dev/rattler
   if python3 -m venv "$tools" 2>/dev/null; then
-    "$tools/bin/python" -m pip install --quiet --target "$tools/site" --upgrade py-rattler==0.30.0
+    "$tools/bin/python" -m pip install --quiet --target "$tools/site" --upgrade py-rattler==0.30.2
   else
-    python3 -m pip install --quiet --target "$tools/site" --upgrade py-rattler==0.30.0
+    python3 -m pip install --quiet --target "$tools/site" --upgrade py-rattler==0.30.2
   fi
   PYTHONPATH=$tools/site python3 "$root/tools/create_environment.py" "$spec" "$prefix"
 fi

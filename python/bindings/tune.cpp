@@ -63,7 +63,8 @@ nb::object to_python(const Json& json, const SearchSpace& space) {
   }
   if (json.is_string()) return nb::cast(json.get<std::string>());
   if (json.is_number_integer()) return nb::int_(json.get<int64_t>());
-  return json.is_number() ? nb::float_(json.get<double>()) : nb::none();
+  if (json.is_number()) return nb::float_(json.get<double>());
+  return nb::none();
 }
 
 struct Request {

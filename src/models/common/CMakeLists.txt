@@ -1,6 +1,14 @@
-find_package(Torch CONFIG REQUIRED GLOBAL)
+# For CUDA, LibTorch's own CMake package demands nvcc, and that an older GCC. We have no CUDA source.
+find_path(torch_headers ATen/ATen.h REQUIRED)
+foreach(name IN ITEMS torch torch_cpu c10)
+  find_library(${name}_library ${name} REQUIRED)
+endforeach()
 
-leanwatt_library(learning PUBLIC leanwatt::core leanwatt::weights torch)
+# Nothing calls into libtorch itself, but it loads the CUDA backend where there is one.
+leanwatt_library(learning PUBLIC leanwatt::core leanwatt::weights ${torch_cpu_library} ${c10_library})
+target_link_options(leanwatt_learning INTERFACE
+  LINKER:--push-state,--no-as-needed,${torch_library},--pop-state)
+target_include_directories(leanwatt_learning SYSTEM PUBLIC ${torch_headers})
 # at::parallel_for is inline, and runs on one thread unless its caller is built with OpenMP.
 target_link_options(leanwatt_learning INTERFACE -fopenmp)
 
