@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "objects.h"
 
 namespace leanwatt::python {
 namespace {
@@ -24,13 +25,6 @@ struct Domain {
 struct Float : Domain {};
 struct Int : Domain {};
 struct Choice : Domain {};
-
-std::string shown(nb::handle object) { return nb::repr(object).c_str(); }
-
-bool is_list(nb::handle object) {
-  return nb::isinstance<nb::list>(object) || nb::isinstance<nb::tuple>(object) ||
-         PyRange_Check(object.ptr());
-}
 
 /// Its text is the same in every process, for functions and classes too.
 tune::Choice describe(nb::handle object) {
@@ -116,15 +110,6 @@ Domain read_domain(const std::string& name, nb::handle value) {
   return domain;
 }
 
-template <typename T>
-T read_as(nb::handle name, nb::handle value, const char* expected) {
-  T result{};
-  if (!nb::try_cast(value, result)) {
-    throw UsageError("{} must be {}, not {}.", nb::str(name).c_str(), expected, shown(value));
-  }
-  return result;
-}
-
 }  // namespace
 
 SearchSpace::SearchSpace(nb::handle space) : space_(read(space)) {}
@@ -177,38 +162,6 @@ tune::Config SearchSpace::config(nb::handle params) const {
     values[nb::str(name).c_str()] = text;
   }
   return space_.from_json(values);
-}
-
-tune::Options read_options(const SearchSpace& space, const nb::dict& keywords) {
-  tune::Options options;
-  for (const auto [name, value] : keywords) {
-    if (value.is_none()) continue;
-    const auto is = [key = nb::cast<std::string>(name)](const char* word) { return key == word; };
-    const auto text = [&] { return read_as<std::string>(name, value, "text"); };
-    const auto whole = [&] { return read_as<int>(name, value, "a whole number below 2**31"); };
-    const auto number = [&] { return read_as<double>(name, value, "a number"); };
-    // clang-format off
-    if (is("algorithm")) options.algorithm = tune::parse_algorithm(text());
-    else if (is("goal")) options.goal = tune::parse_goal(text());
-    else if (is("direction")) options.direction = tune::parse_direction(text());
-    else if (is("score")) options.score = tune::parse_score(text());
-    else if (is("pausing")) options.pausing = tune::parse_pausing(text());
-    else if (is("seed")) options.seed = read_as<uint64_t>(name, value, "a whole number from 0 up");
-    else if (is("eta")) options.eta = whole();
-    else if (is("min_epochs")) options.min_epochs = whole();
-    else if (is("max_epochs")) options.max_epochs = whole();
-    else if (is("population")) options.population = whole();
-    else if (is("workers")) options.workers = whole();
-    else if (is("trials")) options.trials = whole();
-    else if (is("tolerance")) options.tolerance = number();
-    else if (is("target")) options.target = number();
-    else if (is("allow_duplicates")) options.allow_duplicates = read_as<bool>(name, value, "a bool");
-    else if (is("starts") && !is_list(value)) options.starts = {space.config(value)};
-    else if (is("starts")) for (const nb::handle start : value) options.starts.push_back(space.config(start));
-    else throw nb::type_error(fmt::format("there is no option {}. The usual ones are max_epochs, trials, budget and direction, and lw.TuneOptions and lw.StudyOptions have all.", shown(name)).c_str());
-    // clang-format on
-  }
-  return options;
 }
 
 void bind_space(nb::module_& module) {

@@ -4,7 +4,6 @@
 
 #include <vector>
 
-#include "tune/options.h"
 #include "tune/space.h"
 
 namespace leanwatt::python {
@@ -32,11 +31,6 @@ class SearchSpace {
   std::vector<nanobind::list> choices_;
   tune::Space space_;
 };
-
-/// Reads algorithm, goal, direction, score, seed, eta, min_epochs, population, tolerance, target,
-/// trials, starts, allow_duplicates, max_epochs, workers and pausing. None stands for the default.
-/// Any other keyword raises TypeError, so take yours out first.
-tune::Options read_options(const SearchSpace& space, const nanobind::dict& keywords);
 
 /// Declares Float, Int and Choice.
 void bind_space(nanobind::module_& module);

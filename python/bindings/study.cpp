@@ -11,6 +11,7 @@
 #include "core/budget.h"
 #include "core/error.h"
 #include "jobs/tuning/report_format.h"
+#include "options.h"
 #include "space.h"
 
 namespace leanwatt::python {

@@ -7,6 +7,7 @@
 #include "jobs/tuning/progress.h"
 #include "jobs/tuning/study_run.h"
 #include "meter_settings.h"
+#include "options.h"
 #include "tune_on_ray.h"
 #include "without_gil.h"
 

@@ -1,5 +1,7 @@
 #include "core/digest.h"
 
+#include <fmt/format.h>
+
 #include <boost/crc.hpp>
 
 namespace leanwatt {
@@ -9,5 +11,7 @@ uint64_t digest(std::string_view bytes) {
   crc.process_bytes(bytes.data(), bytes.size());
   return crc.checksum();
 }
+
+std::string format_id(uint64_t id) { return fmt::format("{:016x}", id); }
 
 }  // namespace leanwatt

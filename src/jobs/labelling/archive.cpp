@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/digest.h"
 #include "data/unicode.h"
 #include "energy/process_info.h"
 #include "jobs/measure/run.h"

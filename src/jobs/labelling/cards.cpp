@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "core/digest.h"
+
 namespace leanwatt::jobs::labelling {
 namespace {
 

@@ -35,8 +35,6 @@ std::string plain(std::string_view text) {
 
 uint64_t text_id(std::string_view text) { return digest(plain(text)); }
 
-std::string format_id(uint64_t id) { return fmt::format("{:016x}", id); }
-
 Corpus::Corpus(const Options& options, ClassList& classes, std::vector<std::string>& notes) {
   const data::Dataset dataset(options.data, options.table);
   const std::string file = options.data.string();

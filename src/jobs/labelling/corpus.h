@@ -12,8 +12,6 @@ namespace leanwatt::jobs::labelling {
 /// are stored under it, so it must never change.
 uint64_t text_id(std::string_view text);
 
-std::string format_id(uint64_t id);
-
 /// The distinct texts of a file, in the order of their first rows. Any thread may read it.
 class Corpus {
  public:

@@ -45,7 +45,7 @@ void Workbench::use(std::unique_ptr<models::Embedder> embedder) {
   // Other weights, pooling or precision give another vector, whatever the encoder is called.
   const std::vector<float> sign =
       embedder->embed(std::array{std::string("Which encoder is this?")});
-  shelf_.emplace(cache_ / shelf_name(bytes_of(sign)), bytes_of(sign).size());
+  shelf_.emplace(cache_ / format_id(digest(bytes_of(sign))), bytes_of(sign).size());
   embedder_ = std::move(embedder);
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/digest.h"
 #include "core/json_dump.h"
 #include "energy/resources.h"
 
@@ -37,7 +38,7 @@ Hardware::Hardware(const energy::Model& model, const energy::Sensors& sensors)
       {"os", fmt::format("{}-{}-{}", +system.sysname, +system.release, +system.machine)},
       {"leanwatt", LEANWATT_VERSION}};
   description = dump(facts);
-  id = fmt::format("{:016x}", std::hash<std::string>{}(description));
+  id = format_id(std::hash<std::string>{}(description));
 }
 
 std::string hardware_text(const std::string& cpu, const std::string& gpus) {

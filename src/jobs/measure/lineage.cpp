@@ -11,6 +11,7 @@
 #include <optional>
 #include <random>
 
+#include "core/digest.h"
 #include "energy/process_info.h"
 
 namespace leanwatt::jobs {
@@ -33,8 +34,6 @@ int open_file_of(pid_t pid) {
   return moved;
 }
 
-std::string id_of(int64_t number) { return fmt::format("{:016x}", number); }
-
 flock byte_of(const std::string& id, short type) {
   int64_t number = 0;
   std::from_chars(id.data(), id.data() + id.size(), number, 16);
@@ -44,7 +43,7 @@ flock byte_of(const std::string& id, short type) {
 /// The latest open run in `range` of a process's file.
 std::optional<std::string> open_run(int file, flock range) {
   if (fcntl(file, F_OFD_GETLK, &range) != 0 || range.l_type == F_UNLCK) return std::nullopt;
-  return id_of(top - range.l_start);
+  return format_id(top - range.l_start);
 }
 
 }  // namespace
@@ -59,7 +58,7 @@ Lineage::Lineage() : next_(random_start()), own_(open_file_of(getpid())) {
 }
 
 std::string Lineage::open() {
-  std::string id = id_of(next_++);
+  std::string id = format_id(next_++);
   flock byte = byte_of(id, F_RDLCK);
   fcntl(own_, F_OFD_SETLK, &byte);
   return id;

@@ -1,7 +1,5 @@
 #include "jobs/modelling/shelf.h"
 
-#include <fmt/format.h>
-
 #include <cstring>
 #include <ranges>
 
@@ -12,8 +10,6 @@
 namespace leanwatt::jobs {
 
 namespace fs = std::filesystem;
-
-std::string shelf_name(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
 
 Shelf::Shelf(fs::path folder, size_t record_bytes)
     : folder_(std::move(folder)), record_bytes_(record_bytes) {
@@ -30,7 +26,8 @@ Shelf::Shelf(fs::path folder, size_t record_bytes)
 void Shelf::read(const fs::path& file) {
   const models::MappedFile mapped(file);
   const size_t stride = sizeof(uint64_t) + record_bytes_;
-  if (file.filename() != shelf_name(mapped.text()) || mapped.text().size() % stride != 0) return;
+  if (file.filename() != format_id(digest(mapped.text())) || mapped.text().size() % stride != 0)
+    return;
   for (const auto entry : mapped.text() | std::views::chunk(stride)) {
     uint64_t key = 0;
     std::memcpy(&key, entry.data(), sizeof key);
@@ -57,7 +54,7 @@ void Shelf::save() {
     fs::create_directories(folder_);
     // Embeddings give much of their texts away.
     fs::permissions(folder_, fs::perms::owner_all);
-    write_file(folder_ / shelf_name(bytes), bytes);
+    write_file(folder_ / format_id(digest(bytes)), bytes);
   } catch (const std::exception&) {
     return;
   }

@@ -33,7 +33,4 @@ class Shelf {
   std::string unsaved_;
 };
 
-/// A name for a file or a folder that changes with `bytes`.
-std::string shelf_name(std::string_view bytes);
-
 }  // namespace leanwatt::jobs

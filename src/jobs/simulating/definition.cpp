@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string key_of(const Json& facts) { return fmt::format("{:016x}", digest(dump(facts))); }
+std::string key_of(const Json& facts) { return format_id(digest(dump(facts))); }
 
 std::string first_course(const Json& definition) {
   return definition.at("courses").at("active").at(0);

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <ranges>
 
+#include "core/digest.h"
+
 namespace leanwatt::jobs {
 
 Embeddings::Embeddings(const Bench& bench)
@@ -12,7 +14,7 @@ Embeddings::Embeddings(const Bench& bench)
                          embedder_ =
                              models::load_embedder(*bench.options.embedder, {bench.options.device});
                        })),
-      shelf_(bench.cache / ("vectors-" + shelf_name(bench.embedder_key)),
+      shelf_(bench.cache / ("vectors-" + format_id(digest(bench.embedder_key))),
              sizeof(Cost) + embedder_->dimensions() * sizeof(float)) {}
 
 Cost Embeddings::take(size_t item, std::span<float> vector) const {

@@ -33,7 +33,7 @@ FineTuning::FineTuning(const Bench& bench, data::Examples examples, Options opti
   if (!options_.name.empty()) {
     uint64_t texts = 0;
     for (const std::string& text : examples_.texts) texts = active::join(texts, digest(text));
-    folder_ = bench.cache / fmt::format("{}-{:016x}", options_.name, texts);
+    folder_ = bench.cache / fmt::format("{}-{}", options_.name, format_id(texts));
     if (fs::exists(folder_ / "state.json")) resume();
   }
   if (attempt() || gentler_ > 0) return;

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/digest.h"
 #include "core/error.h"
 #include "core/files.h"
 #include "core/json_dump.h"
@@ -100,7 +101,7 @@ Simulated simulate(SimulateOptions options, Watcher& watcher, const OnCourse& on
   if (unmade) fail_to_write(folder, unmade.value());
   const Bench bench{options,
                     split,
-                    folder / "cache" / fmt::format("{:016x}", split.digest()),
+                    folder / "cache" / format_id(split.digest()),
                     model_key(options.embedder.value_or("")) + hardware,
                     meter,
                     watcher};

@@ -1,11 +1,8 @@
 #include "ledger/scribe/ledger.h"
 
 #include <SQLiteCpp/SQLiteCpp.h>
-#include <fcntl.h>
 #include <fmt/ranges.h>
 #include <sqlite3.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -18,6 +15,7 @@
 #include "energy/process_info.h"
 #include "ledger/owner.h"
 #include "ledger/scribe.h"
+#include "ledger/scribe/folder.h"
 #include "ledger/scribe/schema.h"
 
 namespace leanwatt::ledger {
@@ -25,10 +23,6 @@ namespace {
 
 /// A living meter writes every few seconds.
 constexpr Seconds longest_silence{300};
-
-bool is_read_only(const std::filesystem::path& path) {
-  return access(path.c_str(), W_OK) != 0 && errno != ENOENT;
-}
 
 /// SQLite often says no more than "disk I/O error" or "unable to open database file".
 [[noreturn]] void fail(const std::filesystem::path& folder, const char* action,
@@ -43,39 +37,6 @@ bool is_read_only(const std::filesystem::path& path) {
   const bool is_barred = (is_vague || code == SQLITE_READONLY) && is_read_only(folder);
   throw Error("{} cannot be {}: {}.", file, action,
               is_barred ? "its folder is read-only" : failure.what());
-}
-
-/// SQLite cannot read a ledger whose log it cannot make, unless told that nobody writes to it.
-std::string uri_of(const std::filesystem::path& folder) {
-  const std::string file = ledger_file(folder);
-  std::string uri = "file:";
-  for (const unsigned char byte : file) uri += fmt::format("%{:02x}", byte);
-  const bool is_still = is_read_only(folder) && !std::filesystem::exists(file + "-wal") &&
-                        !std::filesystem::exists(file + "-journal");
-  return is_still ? uri + "?immutable=1" : uri;
-}
-
-/// WAL needs memory that all writers share, which hosts on a network filesystem do not have.
-bool is_local(const std::filesystem::path& folder) {
-  // ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs, as statfs(2) names them.
-  constexpr std::array<uint32_t, 8> local = {0xef53,     0x58465342, 0x9123683e, 0x01021994,
-                                             0x794c7630, 0x2fc12fc1, 0xf2f52010, 0xca451a4e};
-  struct statfs filesystem{};
-  return statfs(folder.c_str(), &filesystem) == 0 &&
-         std::ranges::contains(local, static_cast<uint32_t>(filesystem.f_type));
-}
-
-/// SQLite would take a lock that cannot be had for one that another process holds. Closing a file
-/// drops this process's locks on it, so call this before it is opened.
-void check_locks(const std::filesystem::path& folder) {
-  const int file = open(ledger_file(folder).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
-  if (file < 0) return;
-  flock probe{.l_type = F_RDLCK};
-  const bool work = fcntl(file, F_GETLK, &probe) == 0;
-  close(file);
-  if (work) return;
-  throw Error("{} is on a filesystem without working file locks. Choose a local folder with --dir.",
-              ledger_file(folder).string());
 }
 
 std::string identifier(std::string_view name) {

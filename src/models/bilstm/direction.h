@@ -1,27 +1,17 @@
 #pragma once
 
-#include <ATen/ops/from_blob.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "models/bilstm/cell.h"
 #include "models/bilstm/engine.h"
-#include "models/common/matrix.h"
 #include "models/common/parallel.h"
+#include "models/common/views.h"
 
 // Two things make this fast. Padding is never computed. And a word's share of the gates, which is
 // two thirds of an LSTM's arithmetic, is computed once a batch however often the word occurs.
 
 namespace leanwatt::models::bilstm {
-
-inline Matrix matrix_of(const at::Tensor& tensor) {
-  return {tensor.data_ptr<float>(), tensor.size(0), tensor.size(1)};
-}
-
-inline at::Tensor tensor_of(const Matrix& matrix) {
-  return at::from_blob(matrix.data, {matrix.rows, matrix.columns});
-}
 
 /// A matrix whose memory is kept.
 struct Table : Matrix {

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/text.h"
 #include "models/weights/files.h"
 
@@ -125,7 +126,7 @@ Vocabulary Vocabulary::load(const std::filesystem::path& file) {
 void Vocabulary::save(const std::filesystem::path& file) const {
   std::string lines;
   for (const std::string& word : words_) lines.append(word).push_back('\n');
-  replace_file(file, std::array{std::string_view(lines)});
+  write_file(file, lines);
 }
 
 std::vector<int32_t> Vocabulary::encode(std::string_view text, size_t most,

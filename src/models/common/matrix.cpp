@@ -15,8 +15,6 @@ namespace {
 constexpr int64_t most_depth = 192;
 constexpr int64_t most_rows = 264;
 
-int64_t divide_up(int64_t count, int64_t by) { return (count + by - 1) / by; }
-
 /// Alternate lanes of `a` and `b`, from lane `from` on.
 template <int lanes, int from, int... lane>
 Vector<lanes> zip(Vector<lanes> a, Vector<lanes> b, std::integer_sequence<int, lane...>) {

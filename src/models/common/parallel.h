@@ -10,6 +10,8 @@
 
 namespace leanwatt::models {
 
+constexpr int64_t divide_up(int64_t count, int64_t by) { return (count + by - 1) / by; }
+
 int thread_count();
 
 /// Calls `body(first, end)` for ranges that together are 0 to `count`. `floats_each` is about how

@@ -1,7 +1,5 @@
 #include "models/encoder/cpu_layer.h"
 
-#include <ATen/ops/from_blob.h>
-
 #include "models/encoder/kernels/attention.h"
 #include "models/encoder/kernels/int16.h"
 #include "models/encoder/kernels/rows.h"
@@ -25,14 +23,6 @@ void learn(const Module& linear, const Matrix& input, const Matrix& slopes) {
 }
 
 }  // namespace
-
-Matrix matrix_of(const at::Tensor& tensor) {
-  return {tensor.data_ptr<float>(), tensor.size(0), tensor.size(1)};
-}
-
-at::Tensor tensor_of(const Matrix& matrix) {
-  return at::from_blob(matrix.data, {matrix.rows, matrix.columns}, at::kFloat);
-}
 
 CpuLayer::CpuLayer(const Config& config, const Layer& weights, int64_t index, const Pass& pass)
     : config_(&config),

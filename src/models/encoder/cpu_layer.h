@@ -2,15 +2,11 @@
 
 #include <c10/util/FunctionRef.h>
 
-#include "models/common/matrix.h"
+#include "models/common/views.h"
 #include "models/encoder/pass.h"
 #include "models/encoder/pretrained.h"
 
 namespace leanwatt::models::encoder {
-
-/// Views of the same memory. The tensor is fp32 and contiguous.
-Matrix matrix_of(const at::Tensor& tensor);
-at::Tensor tensor_of(const Matrix& matrix);
 
 /// One layer at work on one pass, with the project's own kernels.
 class CpuLayer {

@@ -1,5 +1,8 @@
 #include <utf8proc.h>
 
+#include <algorithm>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <cstring>
 #include <optional>
 
@@ -10,16 +13,15 @@ namespace leanwatt::models::tokenizer {
 namespace {
 
 std::string from_base64(std::string_view text) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  uint32_t bits = 0;
-  for (unsigned held = 0; const char digit : text.substr(0, text.find('='))) {
-    const size_t value = digits.find(digit);
-    if (value == std::string_view::npos) throw std::invalid_argument("its charsmap is not base64");
-    bits = bits << 6U | static_cast<uint32_t>(value);
-    held += 6;
-    if (held >= 8) bytes += static_cast<char>(bits >> (held -= 8));
+  namespace streams = boost::archive::iterators;
+  using Decoder =
+      streams::transform_width<streams::binary_from_base64<decltype(text.begin())>, 8, 6>;
+  text = text.substr(0, text.find('='));
+  std::string bytes(text.size() * 3 / 4, '\0');
+  try {
+    std::copy_n(Decoder(text.begin()), bytes.size(), bytes.begin());
+  } catch (const streams::dataflow_exception&) {
+    throw std::invalid_argument("its charsmap is not base64");
   }
   return bytes;
 }

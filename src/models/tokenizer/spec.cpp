@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/json/src.hpp>
 
+#include "core/files.h"
 #include "core/limits.h"
 #include "core/text.h"
 
@@ -151,14 +152,14 @@ Source::Source(const ModelFiles& model)
 void Source::save(const std::filesystem::path& folder, size_t max_length) const {
   // An earlier model's tokenizer.json would be read in place of bare vocabulary files.
   if (!files.contains("tokenizer.json")) std::filesystem::remove(folder / "tokenizer.json");
-  for (const auto& [name, file] : files) replace_file(folder / name, std::array{file->text()});
+  for (const auto& [name, file] : files) write_file(folder / name, file->text());
   json::object saved(settings.as_object(), json::storage_ptr());
   saved["model_max_length"] = max_length;
   for (const char* key : {"name_or_path", "special_tokens_map_file", "tokenizer_file"}) {
     saved.erase(key);
   }
   const std::string content = json::serialize(saved) + "\n";
-  replace_file(folder / settings_file, std::array<std::string_view, 1>{content});
+  write_file(folder / settings_file, content);
 }
 
 const Spec& field(const Spec& spec, std::string_view key) {

@@ -58,10 +58,6 @@ void release_pages(std::span<const std::byte> part) {
   }
 }
 
-void replace_file(const fs::path& path, std::span<const std::string_view> pieces) {
-  write_file(path, pieces);
-}
-
 Json read_json_object(const fs::path& path) {
   const MappedFile file(path);
   check_json(file.text(), max_settings_bytes, path.string());
@@ -76,7 +72,7 @@ Json read_json_object(const fs::path& path) {
 
 void write_json(const fs::path& path, const Json& value) {
   const std::string text = value.dump(2);
-  replace_file(path, std::array<std::string_view, 2>{text, "\n"});
+  write_file(path, std::array<std::string_view, 2>{text, "\n"});
 }
 
 }  // namespace leanwatt::models

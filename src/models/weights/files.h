@@ -34,9 +34,6 @@ class MappedFile {
 /// the file's bytes, so call this only for what was never written to.
 void release_pages(std::span<const std::byte> part);
 
-/// Writes `pieces` one after another. `path` keeps what it had until all of them are written.
-void replace_file(const std::filesystem::path& path, std::span<const std::string_view> pieces);
-
 /// The object in a JSON file, such as a model's config.json. Throws UsageError.
 Json read_json_object(const std::filesystem::path& path);
 void write_json(const std::filesystem::path& path, const Json& value);

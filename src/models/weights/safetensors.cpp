@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/files.h"
 #include "core/limits.h"
 
 namespace leanwatt::models {
@@ -146,7 +147,7 @@ void write_safetensors(const std::filesystem::path& path,
   const uint64_t length = header.size();
   pieces[0] = {reinterpret_cast<const char*>(&length), sizeof length};
   pieces[1] = header;
-  replace_file(path, pieces);
+  write_file(path, pieces);
 }
 
 }  // namespace leanwatt::models

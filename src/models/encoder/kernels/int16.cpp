@@ -11,8 +11,6 @@ namespace {
 
 using namespace int16;
 
-int64_t divide_up(int64_t count, int64_t by) { return (count + by - 1) / by; }
-
 /// One run of a block of rows, and the same run of every column.
 struct Factors {
   const Panel* left;
