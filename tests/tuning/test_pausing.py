@@ -47,7 +47,9 @@ def test_a_frozen_trial_goes_on_in_the_same_process(algorithm):
 
 @pytest.mark.parametrize("algorithm", ["auto", "hyperband"])
 def test_a_checkpointed_trial_trains_each_epoch_once(algorithm):
-    result = tune(*STUDY, "--algorithm", algorithm, *script(CHECKPOINTED, *CHECKPOINT_FLAGS))
+    # `auto` may never pause a trial whose epochs cost less than a start.
+    dear = CHECKPOINTED.replace("train(epoch)", "train(epoch, 0.05)")
+    result = tune(*STUDY, "--algorithm", algorithm, *script(dear, *CHECKPOINT_FLAGS))
     assert all(epochs == list(range(1, len(epochs) + 1)) for epochs in by_trial("epoch"))
     assert any(len(set(pids)) > 1 for pids in by_trial("pid"))
     best = result["best"]
