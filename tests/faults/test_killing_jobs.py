@@ -59,19 +59,26 @@ def test_run(killer):
         assert not steps or "interrupted" in states.values()
 
 
+def read_results():
+    """They may be there even if the job was killed, just before its exit."""
+    with contextlib.suppress(FileNotFoundError, json.JSONDecodeError):
+        return json.loads(Path("result.json").read_text())
+
+
 def finish_despite_kills(killer, count, command, longest, **how):
     """Yields the trials of one study after another, until there have been `count` kills."""
     for name in itertools.count():
         events = []
         while killer.kills < count:
-            was_killed = killer.run(*command(name), steps=killer.chance.randrange(longest), **how)
+            killer.run(*command(name), steps=killer.chance.randrange(longest), **how)
             assert stored("events ORDER BY rowid")[: len(events)] == events
             events = stored("events ORDER BY rowid")
-            if not was_killed:
+            if results := read_results():
                 break
         else:
             assert not killer.run(*command(name), steps=10**9, then=0)
-        trials = json.loads(Path("result.json").read_text())["trials"]
+            results = read_results()
+        trials = results["trials"]
         for event in events:
             assert event["kind"] != "tell" or trials[event["trial"]]["epochs"] >= event["epoch"]
         assert "failed" not in {trial["state"] for trial in trials}
@@ -79,6 +86,7 @@ def finish_despite_kills(killer, count, command, longest, **how):
         if killer.kills == count:
             return
         shutil.rmtree(".leanwatt")
+        Path("result.json").unlink()
 
 
 def assert_scores_are_true(trials):

@@ -104,6 +104,42 @@ def test_an_unnamed_study_that_ended_is_run_anew():
     assert len(traces()) == 2
 
 
+@pytest.mark.parametrize("algorithm", ["auto", "asha", "hyperband"])
+@pytest.mark.parametrize("lost", ["json", "summary"])
+def test_a_study_whose_results_were_lost_shows_them_without_training_again(algorithm, lost):
+    study = ["--trials", 6, "--max-epochs", 9, "--algorithm", algorithm, *script()]
+    with Path("/dev/full").open("w") as full:
+        flags, output = (["--json", full.name], {}) if lost == "json" else ([], {"stdout": full})
+        with running(*flags, *study, **output) as first:
+            first.communicate()
+    assert first.returncode == 1
+    trained = traces()
+    assert len(tune(*study)["trials"]) == 6
+    assert traces() == trained
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_repeats_that_have_ended_are_not_run_again(how):
+    Path("hold").touch()
+    body = """
+    if os.path.exists("hold") and len(open("trace.jsonl").readlines()) == 3:
+        trace(held=True)
+        time.sleep(600)
+    train(1)
+    """
+    Path("trace.jsonl").touch()
+    study = ["--repeats", 2, "--trials", 2, "--algorithm", "random", *script(body)]
+    with running(*study) as first:
+        wait_until(is_held)
+        first.send_signal(how)
+        first.communicate()
+    Path("hold").unlink()
+    resumed = tune(*study)["repeats"]
+    assert len([trace for trace in traces() if "epoch" in trace]) == 4
+    again = tune(*study)["repeats"]
+    assert not {one["name"] for one in resumed} & {one["name"] for one in again}
+
+
 def test_a_name_stays_text():
     name = "../../'; drop table runs; --"
     assert tune("--name", name, "--trials", 1, *script("train(1)"))["name"] == name

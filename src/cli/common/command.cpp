@@ -12,6 +12,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/json_dump.h"
+#include "core/messages.h"
 
 namespace leanwatt::cli {
 
@@ -53,6 +54,10 @@ Flags::Arity Flags::arity(const std::string& name) const {
 
 void CommonOptions::write_json(const Json& result) const {
   if (json) write_file(*json, dump(result, {.indent = 2}) + '\n');
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) fail_to_write("the standard output", errno);
 }
 
 namespace {
@@ -127,7 +132,7 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (!chosen) {
-    fmt::print(stderr, "{}", app.help());
+    print_to_stderr("{}", app.help());
     return 2;
   }
   if (common.json) {
@@ -136,7 +141,7 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
     check_unshared(*common.json, arguments);
   }
   const int status = chosen->run(common);
-  if (std::fflush(stdout) != 0) fail_to_write("the standard output", errno);
+  flush_output();
   return status;
 }
 
@@ -146,7 +151,7 @@ int dispatch(std::span<const Entry> commands, int argc, char** argv) {
   try {
     return parse_and_run(commands, argc, argv);
   } catch (const std::exception& error) {
-    fmt::print(stderr, "leanwatt: {}\n", error.what());
+    print_to_stderr("leanwatt: {}\n", error.what());
     return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

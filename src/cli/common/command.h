@@ -55,6 +55,9 @@ struct CommonOptions {
 /// The exit status of a command that Ctrl-C or SIGTERM ended.
 inline constexpr int interrupted_status = 130;
 
+/// Throws if what was printed cannot be written.
+void flush_output();
+
 /// One subcommand of an executable.
 class Command {
  public:

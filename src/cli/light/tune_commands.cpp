@@ -86,7 +86,10 @@ class TuneCommand final : public Command {
       display.erase();
       fmt::print("{}", tune_summary(tuned));
       common.write_json(to_json(tuned));
-      return tuned.repeats.back().interrupted() ? interrupted_status : 0;
+      if (tuned.repeats.back().interrupted()) return interrupted_status;
+      flush_output();
+      for (const jobs::Tuned& repeat : tuned.repeats) jobs::mark_as_shown(repeat.folder);
+      return 0;
     } catch (const jobs::HeavyFailure& failure) {
       return process::interrupted() ? interrupted_status : failure.status;
     }

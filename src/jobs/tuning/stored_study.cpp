@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <fstream>
 #include <random>
 
 #include "core/digest.h"
@@ -17,6 +18,9 @@ namespace leanwatt::jobs {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Lies in the folder of an unnamed study from when it is opened until its results are shown.
+constexpr std::string_view awaited = "awaited";
 
 std::string checksum(std::string_view text) { return fmt::format("{:08x}", digest(text) >> 32U); }
 
@@ -129,8 +133,14 @@ StoredStudy open_unnamed_study(const std::string& stem, const std::string& conte
   while (!recorded_rows(settings, "studies", {{"name", numbered(last + 1)}}).empty()) ++last;
   StoredStudy study = open_study(numbered(last), definition, settings);
   const bool ended = std::ranges::contains(remarks(study.events, "end"), limits);
-  return ended ? open_study(numbered(last + 1), definition, settings) : std::move(study);
+  if (ended && !fs::exists(study.folder / awaited)) {
+    study = open_study(numbered(last + 1), definition, settings);
+  }
+  std::ofstream(study.folder / awaited).close();
+  return study;
 }
+
+void mark_as_shown(const fs::path& folder) { fs::remove(folder / awaited); }
 
 StoredStudy new_study(const std::string& stem, Json definition, const MeterSettings& settings) {
   const std::string name = fmt::format("{}-{:08x}", stem, std::random_device()());

@@ -35,10 +35,14 @@ struct StoredStudy {
 StoredStudy open_study(const std::string& name, Json definition, const MeterSettings& settings);
 
 /// For a study that the user did not name: opens STEM-HASH, after its definition and `content`. If
-/// that one has ended under the same `limits`, the user wants another, and gets STEM-HASH-2.
+/// that one has ended under the same `limits` and its results were shown, the user wants another,
+/// and gets STEM-HASH-2.
 StoredStudy open_unnamed_study(const std::string& stem, const std::string& content,
                                const Json& definition, const Json& limits,
                                const MeterSettings& settings);
+
+/// The user has the results of the study in `folder`.
+void mark_as_shown(const std::filesystem::path& folder);
 
 /// A study that is never resumed, for which the ledger need not be read.
 StoredStudy new_study(const std::string& stem, Json definition, const MeterSettings& settings);
