@@ -45,6 +45,18 @@ def test_it_says_when_labels_stop_helping_but_not_while_a_class_cannot_be_judged
     assert [one["recall"] is None for one in again["classes"]] == [False] * 3 + [True]
 
 
+def test_classes_without_a_label_leave_the_curve_as_it_is(serve):
+    truth = sample(2000)
+    write_table(truth)
+    server = serve()
+    Person(server).label(truth, 300)
+    curve = server.overview()["quick_model"]["curve"]
+    for number in range(30):
+        server.call("class", action="add", name=f"unused {number}")
+    server.stop()
+    assert serve().overview()["quick_model"]["curve"] == curve
+
+
 def test_shares_are_not_those_of_the_labels(serve):
     truth = sample(1500, weights=(16, 3, 1))
     rare = [text for text in truth if truth[text] == "music"]

@@ -82,7 +82,7 @@ const Examiner::Stage& Examiner::stage(const Snapshot& snapshot, size_t labels, 
   }
   const std::vector<size_t> texts(std::from_range,
                                   snapshot.audit | std::views::transform(&Audit::Drawn::text));
-  const std::vector<int> predicted = bench_->predict(training, snapshot.offered.size(), texts);
+  const std::vector<int> predicted = bench_->predict(training, texts);
   kept = {{training.begin(), training.end()}};
   for (size_t i = 0; i < texts.size(); ++i) kept.predicted[texts[i]] = predicted[i];
   return kept;

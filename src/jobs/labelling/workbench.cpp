@@ -1,5 +1,6 @@
 #include "jobs/labelling/workbench.h"
 
+#include <algorithm>
 #include <cstring>
 #include <ranges>
 
@@ -81,8 +82,10 @@ bool Workbench::embed_some(std::span<const size_t> texts) {
   return true;
 }
 
-std::vector<int> Workbench::predict(std::span<const active::Example> training, size_t classes,
+std::vector<int> Workbench::predict(std::span<const active::Example> training,
                                     std::span<const size_t> texts) {
+  // Classes that were added since would move the weights a little, even without a label.
+  const size_t classes = std::ranges::max(training, {}, &active::Example::label).label + 1;
   std::vector<active::Example> examples;
   examples.reserve(training.size());
   for (const auto& [text, label] : training) examples.push_back({item(text), label});

@@ -30,7 +30,7 @@ class Workbench {
 
   /// The class of each of `texts`, by a model that learns from `training` alone. All must have been
   /// embedded, if any has.
-  std::vector<int> predict(std::span<const active::Example> training, size_t classes,
+  std::vector<int> predict(std::span<const active::Example> training,
                            std::span<const size_t> texts);
 
  private:
