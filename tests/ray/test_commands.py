@@ -144,6 +144,11 @@ def test_sharded_embeddings_are_those_of_one_machine(ray):
     assert result()["co2e_g"] == pytest.approx(sum(run["co2e_g"] for run in workers()))
     assert result()["co2e_g"] > 0
     assert not list(Path().glob("*shards"))
+    (name,) = {run["name"] for run in workers()}
+    assert name == f"worker on {os.uname().nodename}"
+    leanwatt("report")
+    page = Path("report.html").read_text()
+    assert "worker on node 1" in page and name not in page
 
 
 def test_the_manuals_examples_run(ray):

@@ -1,5 +1,7 @@
 #include "jobs/reporting/archive.h"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -7,6 +9,19 @@
 #include "jobs/measure/repricing.h"
 
 namespace leanwatt::jobs {
+namespace {
+
+/// A Ray worker is named after its host, which is not for passing on.
+void number_hosts(std::vector<Run>& runs) {
+  std::map<std::string, size_t> hosts;
+  for (Run& run : runs) {
+    if (run.kind != "worker") continue;
+    const size_t number = hosts.try_emplace(run.name, hosts.size() + 1).first->second;
+    run.name = fmt::format("worker on node {}", number);
+  }
+}
+
+}  // namespace
 
 Archive::Archive(MeterSettings settings) : settings_(std::move(settings)) {
   // Studies first: one that starts meanwhile is then left out, and not found without its run.
@@ -15,6 +30,7 @@ Archive::Archive(MeterSettings settings) : settings_(std::move(settings)) {
   }
   runs_ = recorded_runs(settings_);
   reprice(runs_, settings_);
+  number_hosts(runs_);
   std::set<std::string> listed;
   for (const Run& run : runs_) {
     by_id_[run.id] = &run;
