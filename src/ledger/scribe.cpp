@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
+#include "core/messages.h"
 #include "ledger/launch.h"
 #include "ledger/owner.h"
 
@@ -30,7 +31,7 @@ Scribe::Scribe() : owner_(process_identity(getpid())) {}
 
 void Scribe::warn(const std::string& problem) {
   if (!warned_.insert(problem).second) return;
-  std::fputs(fmt::format("leanwatt: {}\n", problem).c_str(), stderr);
+  print_to_stderr("leanwatt: {}\n", problem);
 }
 
 bool Scribe::send(const Json& message) {

@@ -136,6 +136,20 @@ def test_output_that_is_sent_to_a_full_disk_is_a_failure():
     assert NO_ROOM in leanwatt("run", "--json", "/dev/full", "true").stderr
 
 
+def test_a_log_on_a_full_disk_ends_no_job():
+    def status(*arguments):
+        with Path("/dev/full").open("w") as full:
+            command = ["leanwatt", *map(str, arguments)]
+            return subprocess.run(command, stdout=subprocess.DEVNULL, stderr=full).returncode
+
+    assert status("tune", *X, "--trials", 2, "--json", "result.json", *script()) == 0
+    assert len(json.loads(Path("result.json").read_text())["trials"]) == 2
+    # With so low a rate it collapses, and says so on stderr.
+    assert status("train", table(), "--model", "bilstm", "--epochs", 1, "--lr", 1e-9) == 0
+    assert status("run", "true") == 0
+    assert status("tune") == status() == 2
+
+
 def test_a_model_without_room_leaves_the_earlier_one(disk):
     shutil.copytree(ENCODER, disk.path / "model")
     disk.fill(but=8192)

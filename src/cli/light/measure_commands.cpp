@@ -8,6 +8,7 @@
 #include "cli/light/run_table.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/messages.h"
 #include "jobs/measure/codecarbon.h"
 #include "jobs/measure/doctor.h"
 #include "jobs/measure/export.h"
@@ -19,7 +20,7 @@ namespace leanwatt::cli {
 namespace {
 
 /// Never throws: a closed stderr must not change a wrapped command's exit status.
-void say(std::string_view text) { std::fputs(fmt::format("leanwatt: {}\n", text).c_str(), stderr); }
+void say(std::string_view text) { print_to_stderr("leanwatt: {}\n", text); }
 
 class RunCommand : public Command {
  public:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/messages.h"
 #include "process/interrupts.h"
 
 namespace leanwatt::cli {
@@ -32,11 +33,11 @@ bool TuneDisplay::interrupted() { return process::interrupted(); }
 
 void TuneDisplay::note(const std::string& message) {
   erase();
-  fmt::print(stderr, "{}\n", message);
+  print_to_stderr("{}\n", message);
 }
 
 void TuneDisplay::erase() {
-  if (lines_ > 0) fmt::print(stderr, "\r\x1b[{}A\x1b[J", std::exchange(lines_, 0));
+  if (lines_ > 0) print_to_stderr("\r\x1b[{}A\x1b[J", std::exchange(lines_, 0));
 }
 
 std::optional<double> TuneDisplay::share_done(const tune::Study& study,
@@ -78,7 +79,7 @@ void TuneDisplay::draw(const tune::Study& study, const jobs::Bill& bill) {
   }
   erase();
   // With wrapping off, a long line takes one row, which erase() counts on.
-  fmt::print(stderr, "\x1b[?7l{}\x1b[?7h\n", fmt::join(lines, "\n"));
+  print_to_stderr("\x1b[?7l{}\x1b[?7h\n", fmt::join(lines, "\n"));
   lines_ = lines.size();
 }
 

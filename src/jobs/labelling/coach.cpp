@@ -5,6 +5,7 @@
 
 #include <ranges>
 
+#include "core/messages.h"
 #include "jobs/labelling/chooser.h"
 #include "jobs/modelling/families.h"
 
@@ -17,7 +18,7 @@ constexpr size_t stock_size = 24;
 constexpr size_t low_stock = 8;
 
 void report(Board& board, const std::string& trouble) {
-  fmt::println(stderr, "warning: {}", trouble);
+  print_to_stderr("warning: {}\n", trouble);
   const std::scoped_lock lock(board.mutex);
   board.troubles.push_back(trouble);
   board.announce();

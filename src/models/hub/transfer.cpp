@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "core/messages.h"
 #include "core/text.h"
 
 namespace leanwatt::models {
@@ -109,7 +110,7 @@ class Receiver {
   Receiver(const Receiver&) = delete;
   Receiver& operator=(const Receiver&) = delete;
   ~Receiver() {
-    if (terminal_ && shown_ >= 0) fmt::print(stderr, "\n");
+    if (terminal_ && shown_ >= 0) print_to_stderr("\n");
   }
 
   [[nodiscard]] uint64_t done() const { return done_; }
@@ -139,10 +140,8 @@ class Receiver {
     const int percent = static_cast<int>(100 * done_ / size_);
     const int stage = terminal_ ? percent : percent / 25;
     if (std::exchange(shown_, stage) == stage) return;
-    const auto line =
-        fmt::format("{}leanwatt: downloading {}: {}% of {} MB{}", terminal_ ? "\r" : "", title_,
+    print_to_stderr("{}leanwatt: downloading {}: {}% of {} MB{}", terminal_ ? "\r" : "", title_,
                     percent, size_ / megabyte, terminal_ ? "" : "\n");
-    std::fputs(line.c_str(), stderr);
   }
 
   fs::path path_;

@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "core/messages.h"
 #include "core/units.h"
 #include "process/interrupts.h"
 
@@ -12,7 +13,7 @@ namespace leanwatt::cli {
 
 void Display::note(std::string_view text) {
   erase();
-  fmt::println(stderr, "note: {}", text);
+  print_to_stderr("note: {}\n", text);
 }
 
 void Display::progress(std::string_view stage, double share) {
@@ -28,8 +29,8 @@ void Display::progress(std::string_view stage, double share) {
   latest_ = now;
   if (!is_terminal || share <= 0 || now - drawn_ < 200ms) return;
   const Seconds spent{std::chrono::duration<double>(now - began_).count()};
-  fmt::print(stderr, "\r{}: {:.0f}%, {} left\033[K", stage, 100 * share,
-             to_string(spent * (1 / share - 1)));
+  print_to_stderr("\r{}: {:.0f}%, {} left\033[K", stage, 100 * share,
+                  to_string(spent * (1 / share - 1)));
   drawn_ = now;
   is_drawn_ = true;
 }
@@ -52,7 +53,7 @@ void Display::say(std::string_view line) {
 }
 
 void Display::erase() {
-  if (std::exchange(is_drawn_, false)) std::fputs("\r\033[K", stderr);
+  if (std::exchange(is_drawn_, false)) print_to_stderr("\r\033[K");
 }
 
 }  // namespace leanwatt::cli

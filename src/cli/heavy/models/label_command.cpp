@@ -5,6 +5,7 @@
 #include "cli/heavy/models/commands.h"
 #include "cli/heavy/table_flags.h"
 #include "core/error.h"
+#include "core/messages.h"
 #include "core/text.h"
 #include "jobs/labelling/overview.h"
 #include "jobs/measure/reached.h"
@@ -100,8 +101,7 @@ class Label final : public Command {
           "Anyone who has this address can read and label the texts. It is not encrypted.");
     }
     display.say(site.url());
-    fmt::println(stderr,
-                 "Open that address in a browser. Labels are saved as you go; Ctrl-C ends.");
+    print_to_stderr("Open that address in a browser. Labels are saved as you go; Ctrl-C ends.\n");
     // A signal ends the wait at once, unless another thread took it.
     while (!process::interrupted()) poll(nullptr, 0, 1000);
     Json overview = site.overview();

@@ -6,6 +6,7 @@
 #include "cli/heavy/table_flags.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/messages.h"
 #include "jobs/modelling/choices.h"
 #include "jobs/modelling/families.h"
 #include "jobs/modelling/plan.h"
@@ -103,10 +104,10 @@ class Train final : public Command {
     }
     display.say(summary(*trained.bill));
     if (!trained.collapsed) return;
-    fmt::println(stderr,
-                 "warning: Training collapsed: the model does no better than guessing, even on "
-                 "what it was trained on. Try more --epochs than {}, or a lower --lr than {:.3g}.",
-                 *trained.recipe.epochs, *trained.recipe.lr);
+    print_to_stderr(
+        "warning: Training collapsed: the model does no better than guessing, even on "
+        "what it was trained on. Try more --epochs than {}, or a lower --lr than {:.3g}.\n",
+        *trained.recipe.epochs, *trained.recipe.lr);
   }
 
   TrainFlags train_;
