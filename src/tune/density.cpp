@@ -1,7 +1,9 @@
 // BOHB's sampler (Falkner et al., 2018), with the model and defaults of HpBandSter: one kernel
 // density for the good configurations at a rung, and one for the rest.
 
+#include <Eigen/Core>
 #include <algorithm>
+#include <boost/random/normal_distribution.hpp>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -21,6 +23,15 @@ constexpr double least_bandwidth = 1e-3;
 constexpr double least_density = 1e-32;
 /// A rung keeps so many results, so that a proposal takes no longer in a long study.
 constexpr size_t most_results = 256;
+
+/// Our stream as a standard engine.
+struct Engine {
+  using result_type = uint64_t;
+  static constexpr uint64_t min() { return 0; }
+  static constexpr uint64_t max() { return UINT64_MAX; }
+  uint64_t operator()() const { return random->bits(); }
+  Random* random;
+};
 
 /// A product of Gaussian kernels for ranges and Aitchison-Aitken kernels for unordered choices.
 /// Those are given by their number, and ranges by their position.
@@ -49,27 +60,35 @@ class Density {
         log_peak_ += std::log(1 - width);
       }
       widths_.push_back(width);
-      columns_.append_range(points_ | std::views::transform([i](const Point& p) { return p[i]; }));
+    }
+    for (const auto chunk : points_ | std::views::chunk(Block::SizeAtCompileTime)) {
+      for (size_t i = 0; i < axes.size(); ++i) {
+        std::ranges::transform(chunk, blocks_.emplace_back(Block::Zero()).begin(),
+                               [i](const Point& point) { return point[i]; });
+      }
     }
   }
 
-  [[nodiscard]] double at(const Point& point) const {
-    const size_t count = points_.size();
-    std::vector<double> exponents(count, log_peak_);
-    for (size_t i = 0; i < point.size(); ++i) {
-      for (size_t k = 0; k < count; ++k) {
-        const double difference = columns_[i * count + k] - point[i];
-        exponents[k] -= weights_[i] * std::min(difference * difference, 1.0);
-      }
-    }
-    // Terms this far below the largest do not show in the sum.
-    const double negligible = std::ranges::max(exponents) - 12;
+  /// Once the density is known to exceed `enough`, it may give any value above that.
+  [[nodiscard]] double at(const Point& point, double enough = INFINITY) const {
+    const auto count = static_cast<Eigen::Index>(points_.size());
     double sum = 0;
-    for (const double exponent : exponents) sum += exponent > negligible ? std::exp(exponent) : 0;
-    return std::max(sum / count, least_density);
+    auto block = blocks_.begin();
+    for (Eigen::Index left = count; left > 0 && sum <= enough; left -= Block::SizeAtCompileTime) {
+      Block falls = Block::Zero();
+      for (size_t i = 0; i < point.size(); ++i) {
+        falls += weights_[i] * (*block++ - static_cast<float>(point[i])).square().min(1.F);
+      }
+      falls.tail(std::max<Eigen::Index>(falls.size() - left, 0)) = INFINITY;
+      const float least = falls.minCoeff();
+      sum += std::exp(log_peak_ - least) * (least - falls).max(negligible).exp().sum() / count;
+    }
+    return std::max(sum, least_density);
   }
 
   [[nodiscard]] Point draw(Random& random) const {
+    Engine engine{&random};
+    boost::random::normal_distribution normal;  // a ziggurat, several times as fast as our own
     Point point = points_[random.below(points_.size())];
     for (size_t i = 0; i < point.size(); ++i) {
       if (!axes_[i].ordered()) {
@@ -78,18 +97,23 @@ class Density {
       }
       const double centre = point[i];
       do {
-        point[i] = centre + bandwidth_factor * widths_[i] * random.normal();
+        point[i] = centre + bandwidth_factor * widths_[i] * normal(engine);
       } while (point[i] < 0 || point[i] > 1);
     }
     return point;
   }
 
  private:
+  /// One coordinate of so many points as fit the registers.
+  using Block = Eigen::Array<float, 16, 1>;
+  /// An exponent this far below the largest does not show in a sum.
+  static constexpr float negligible = -30;
+
   std::span<const Axis> axes_;
   std::vector<Point> points_;
-  std::vector<double> columns_;
+  std::vector<Block> blocks_;
   std::vector<double> widths_;
-  std::vector<double> weights_;
+  std::vector<float> weights_;
   double log_peak_ = 0;
 };
 
@@ -105,7 +129,8 @@ class DensitySampler final : public Sampler {
     double lowest = INFINITY;
     for (int i = 0; i < candidates; ++i) {
       Point point = good_->draw(random);
-      const double ratio = bad_->at(point) / good_->at(point);
+      const double good = good_->at(point);
+      const double ratio = bad_->at(point, lowest * good) / good;
       if (!(ratio < lowest)) continue;
       for (size_t k = 0; k < point.size(); ++k) {
         if (!axes_[k].ordered()) point[k] = (point[k] + 0.5) / axes_[k].levels();

@@ -9,9 +9,9 @@ namespace leanwatt::tune {
 
 uint64_t ConfigSet::digest(const Config& config) {
   uint64_t digest = 0;
-  for (const double value : config) {
+  for (uint64_t place = 0; const double value : config) {
     // Adding 0 makes -0 and 0 one value.
-    digest = Random(digest, std::isnan(value) ? 1 : std::bit_cast<uint64_t>(value + 0.0)).bits();
+    digest += Random(place++, std::isnan(value) ? 1 : std::bit_cast<uint64_t>(value + 0.0)).bits();
   }
   return digest;
 }
