@@ -20,21 +20,22 @@ def inspect(file):
     return json.loads(Path("found.json").read_text())
 
 
-def workbook(rows, strings=(), *, before="", stated=None):
-    """The least that passes for an xlsx file. `stated` is the size that it claims for its sheet."""
+def workbook(rows, strings=(), *, before="", stated=None, blanks=0):
+    """The least that passes for an xlsx file. `stated` has the sizes that it claims for parts."""
+    shared = "".join(f"<si><t>{text}</t></si>" for text in strings) + "<si/>" * blanks
     parts = {
         "_rels/.rels": "<Relationship Type='officeDocument' Target='book.xml'/>",
         "_rels/book.xml.rels": "<r><Relationship Id='1' Type='worksheet' Target='sheet'/>"
         "<Relationship Id='2' Type='sharedStrings' Target='strings'/></r>",
         "book.xml": "<sheet name='Data' id='1'/>",
-        "strings": "<sst>" + "".join(f"<si><t>{text}</t></si>" for text in strings) + "</sst>",
+        "strings": f"<sst>{shared}</sst>",
         "sheet": f"{before}<sheetData>{rows}</sheetData>",
     }
     with zipfile.ZipFile("t.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, xml in parts.items():
             archive.writestr(name, xml)
-        if stated:
-            archive.getinfo("sheet").file_size = stated
+        for name, size in (stated or {}).items():
+            archive.getinfo(name).file_size = size
     return "t.xlsx"
 
 
@@ -144,7 +145,7 @@ def repeated(text, times):
     [
         lambda: save("t.csv.gz", gzip.compress(b"a,b\n" * MIB) * 2000),
         lambda: save("t.jsonl.gz", gzip.compress(b'{"a":1}\n' * MIB) * 1000),
-        lambda: workbook("<row><c><v>1</v></c></row>", stated=2000 * MIB),
+        lambda: workbook("<row><c><v>1</v></c></row>", stated={"sheet": 2000 * MIB}),
         lambda: workbook("<row><c t='s'><v>0</v></c></row>" * 10_000, [" " * 4 * MIB + "x"]),
         lambda: parquet({"text": repeated("x" * 4 * MIB, 400)}),
     ],
@@ -166,8 +167,30 @@ def test_long_texts_in_parquet_are_not_all_unpacked_at_once():
     assert inspect(parquet({"text": repeated(" " * 2 * MIB + "x", 480)}))["rows"] == 480
 
 
+def test_too_many_shared_texts_are_refused():
+    row = "<row><c><v>1</v></c></row>"
+    assert "20 million" in refused("inspect", workbook(row, blanks=20_000_001))
+    large = workbook(row, stated={"strings": 1024 * MIB + 1})
+    assert "more than 1 GiB of text" in refused("inspect", large)
+
+
+def test_parquet_that_unpacks_to_more_than_it_says_is_refused():
+    # Each text is stored as its difference from the one before, and no sizes are stated.
+    chunk = pa.array(["x" * 12 * MIB] * 4)
+    pq.write_table(
+        pa.table({"text": pa.chunked_array([chunk] * 128)}),
+        "t.parquet",
+        use_dictionary=False,
+        column_encoding="DELTA_BYTE_ARRAY",
+        data_page_size=1 << 30,
+        write_statistics=False,
+        compression="zstd",
+    )
+    assert "4 GiB of memory at once" in refused("inspect", "t.parquet")
+
+
 def test_a_workbook_cannot_hide_its_size():
-    assert "damaged" in refused("inspect", workbook("<row/>" * 10_000, stated=1000))
+    assert "damaged" in refused("inspect", workbook("<row/>" * 10_000, stated={"sheet": 1000}))
     entities = "<!DOCTYPE sheetData [<!ENTITY a 'words'>]>"
     assert "damaged" in refused(
         "inspect", workbook("<row><c><v>&a;</v></c></row>", before=entities)

@@ -72,12 +72,12 @@ std::vector<bool> read_date_styles(const Archive& archive, const std::string& pa
   return styles;
 }
 
-std::vector<std::string> read_strings(const Archive& archive, const std::string& part) {
+std::deque<std::string> read_strings(const Archive& archive, const std::string& part) {
   if (archive.size_of(part) > Workbook::max_strings_bytes) {
     throw UsageError("{} holds more than {} GiB of text, the most for xlsx. Save it as CSV.",
                      archive.name, Workbook::max_strings_bytes >> 30U);
   }
-  std::vector<std::string> strings;
+  std::deque<std::string> strings;
   RichText text(archive);
   const auto end = [&](std::string_view name) {
     text.end(name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "data/read/xml_part.h"
@@ -22,7 +23,7 @@ struct Workbook {
 
   Archive archive;
   std::vector<Sheet> sheets;
-  std::vector<std::string> strings;
+  std::deque<std::string> strings;
   /// By style: whether it shows a number as a date or a time.
   std::vector<bool> date_styles;
   bool counts_from_1904 = false;
