@@ -11,6 +11,7 @@ from PIL import Image
 
 from tests.data.tables import save
 from tests.limits.capped import MIB, program, refused, sparse
+from tests.modelling.samples import pictures
 
 DEEP = "[" * 1_000_000 + "]" * 1_000_000
 
@@ -83,3 +84,11 @@ def test_a_models_file(name, make, cause):
     make(f"model/{name}")
     save("t.csv", "text\nsome words\n")
     assert cause in refused("embed", "t.csv", "--model", "model", "--out", "out.npy")
+
+
+def test_a_model_that_outgrows_the_memory_names_the_way_out():
+    train = ["leanwatt", "train", pictures("images"), "--image-size", 1024, "--device", "cpu"]
+    last = program(*train, status=1).stderr.splitlines()[-1]
+    assert last.startswith("leanwatt: there is not enough memory for this model")
+    assert "--image-size" in last
+    assert not Path("model").exists()

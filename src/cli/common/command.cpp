@@ -147,14 +147,12 @@ int parse_and_run(std::span<const Entry> commands, int argc, char** argv) {
 
 }  // namespace
 
-int dispatch(std::span<const Entry> commands, int argc, char** argv) {
+int dispatch(std::span<const Entry> commands, int argc, char** argv,
+             std::string (*explain)(const std::exception&)) {
   try {
     return parse_and_run(commands, argc, argv);
-  } catch (const std::bad_alloc&) {
-    print_to_stderr("leanwatt: there is not enough memory for this job.\n");
-    return 1;
   } catch (const std::exception& error) {
-    print_to_stderr("leanwatt: {}\n", error.what());
+    print_to_stderr("leanwatt: {}\n", explain(error));
     return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/json.h"
+#include "core/messages.h"
 #include "jobs/measure/settings.h"
 
 namespace CLI {
@@ -79,6 +80,7 @@ struct Entry {
 };
 
 /// Parses the arguments, runs the command that they name, and prints any error.
-int dispatch(std::span<const Entry> commands, int argc, char** argv);
+int dispatch(std::span<const Entry> commands, int argc, char** argv,
+             std::string (*explain)(const std::exception&) = message_of);
 
 }  // namespace leanwatt::cli

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "jobs/labelling/coach.h"
 #include "jobs/labelling/desk.h"
+#include "models/common/failure.h"
 
 namespace leanwatt::jobs::labelling {
 namespace {
@@ -84,7 +85,7 @@ void Desk::run_finish(const Labels& labels, const fs::path& table) {
   } catch (const Interrupted&) {
     error = "Cancelled.";
   } catch (const std::exception& failure) {
-    error = failure.what();
+    error = models::describe_failure(failure);
   }
   const std::scoped_lock lock(board_.mutex);
   board_.finishing = {.error = error, .result = result ? result : board_.finishing.result};

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "cli/heavy/models/commands.h"
+#include "models/common/failure.h"
 
 namespace leanwatt::cli {
 
@@ -35,7 +36,7 @@ int main(int argc, char** argv) {
       Entry{"shard", "", shard_command, false},
       Entry{"trial", "", trial_command, false}};
   try {
-    return dispatch(commands, argc, argv);
+    return dispatch(commands, argc, argv, leanwatt::models::describe_failure);
   } catch (const leanwatt::jobs::Interrupted&) {
     return interrupted_status;
   }
