@@ -1,10 +1,13 @@
 #include <array>
+#include <cerrno>
+#include <cstdio>
 #include <map>
 
 #include "cli/light/commands.h"
 #include "cli/light/option_file.h"
 #include "cli/light/tune_display.h"
 #include "cli/light/tune_summary.h"
+#include "core/files.h"
 #include "jobs/tuning/tune_model.h"
 #include "process/interrupts.h"
 
@@ -84,8 +87,11 @@ class TuneCommand final : public Command {
       const jobs::TunedCommand tuned =
           model ? jobs::tune_model(*model, study_, display) : jobs::tune_command(study_, display);
       display.erase();
-      fmt::print("{}", tune_summary(tuned));
+      // Whichever of the two cannot be written, the other still is.
+      const bool is_printed = std::fputs(tune_summary(tuned).c_str(), stdout) >= 0;
+      const int error = errno;
       common.write_json(to_json(tuned));
+      if (!is_printed) fail_to_write("the standard output", error);
       if (tuned.repeats.back().interrupted()) return interrupted_status;
       flush_output();
       for (const jobs::Tuned& repeat : tuned.repeats) jobs::mark_as_shown(repeat.folder);

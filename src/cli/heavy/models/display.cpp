@@ -48,7 +48,8 @@ void Display::finished(const jobs::Epoch& epoch, int epochs) {
 
 void Display::say(std::string_view line) {
   erase();
-  fmt::println("{}", line);
+  // Not fmt::println, which throws: the work goes on when its terminal has closed.
+  std::puts(std::string(line).c_str());
   std::fflush(stdout);
 }
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <array>
 
 #include "cli/heavy/models/commands.h"
@@ -16,7 +14,7 @@ int run_metered(const std::string& name, const std::string& kind, const CommonOp
     return 0;
   } catch (const jobs::Interrupted&) {
     display.note("Interrupted, so nothing was written.");
-    fmt::println("{}", summary(meter.stop(jobs::RunState::interrupted)));
+    display.say(summary(meter.stop(jobs::RunState::interrupted)));
     return interrupted_status;
   }
 }
