@@ -143,12 +143,17 @@ std::string usual_format(const Options& options) {
   return std::ranges::contains(formats, format) ? format : "csv";
 }
 
-std::filesystem::path unused_table_name(const Options& options, std::string_view format) {
-  std::string name = fmt::format("{}-labelled.{}", stem_of(options), format);
-  for (int number = 2; std::filesystem::exists(name); ++number) {
-    name = fmt::format("{}-labelled-{}.{}", stem_of(options), number, format);
-  }
+std::string numbered_name(const std::string& stem, const std::string& ending,
+                          const std::function<bool(const std::string&)>& is_taken) {
+  std::string name = stem + ending;
+  for (int number = 2; is_taken(name); ++number)
+    name = fmt::format("{}-{}{}", stem, number, ending);
   return name;
+}
+
+std::filesystem::path unused_table_name(const Options& options, std::string_view format) {
+  return numbered_name(stem_of(options) + "-labelled", fmt::format(".{}", format),
+                       [](const std::string& name) { return std::filesystem::exists(name); });
 }
 
 void check_format(std::string_view format) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "jobs/labelling/project.h"
 
 namespace leanwatt::jobs::labelling {
@@ -23,6 +25,9 @@ void check_export(const Project& project, const std::filesystem::path& file);
 std::string stem_of(const Options& options);
 /// The data's own format if that can be written, and else "csv".
 std::string usual_format(const Options& options);
+/// STEM + `ending`, or else the first of STEM-2, STEM-3 and so on that is not taken.
+std::string numbered_name(const std::string& stem, const std::string& ending,
+                          const std::function<bool(const std::string&)>& is_taken);
 /// STEM-labelled.FORMAT in the working folder, with a number if that is taken.
 std::filesystem::path unused_table_name(const Options& options, std::string_view format);
 /// Throws UsageError unless it is "xlsx", "csv", "tsv", "jsonl" or "parquet".

@@ -17,14 +17,10 @@ std::string origin_of(const Project& project) { return format_id(digest(project.
 
 /// The folder of this labelling's earlier model, or else a new one.
 std::filesystem::path usual_folder(const Project& project) {
-  const std::string stem = stem_of(project.options()) + "-model";
-  std::string name = stem;
-  for (int number = 2; std::filesystem::exists(name) &&
-                       read_manifest(name).value("origin", "") != origin_of(project);
-       ++number) {
-    name = fmt::format("{}-{}", stem, number);
-  }
-  return name;
+  return numbered_name(stem_of(project.options()) + "-model", "", [&](const std::string& name) {
+    return std::filesystem::exists(name) &&
+           read_manifest(name).value("origin", "") != origin_of(project);
+  });
 }
 
 /// The model knows only the classes that have a label to learn from. `taught` gets their numbers.
