@@ -11,7 +11,7 @@ std::optional<Census> from_profiles(const Table& table, const Roles& roles) {
   if (!texts.empty()) census.without_text = table.rows - table.columns[texts[0]].profile.filled;
   if (!roles.label_column()) return census;
   const Profile& labels = table.columns[*roles.label_column()].profile;
-  if (!labels.counts) return std::nullopt;
+  if (!labels.counts || census.without_text > 0) return std::nullopt;
   ClassCounter counter;
   for (const auto& [label, times] : *labels.counts) std::ignore = counter.add(label, times);
   census.classes = counter.classes();
@@ -29,8 +29,11 @@ Census take_census(const Dataset& dataset, const TableOptions& options) {
   ClassCounter counter;
   const bool has_texts = !dataset.images() && !dataset.roles().text_columns().empty();
   dataset.each([&](const Item& item) {
+    if (has_texts && item.text.empty()) {
+      ++census.without_text;
+      return;
+    }
     dataset.count_label(item, counter);
-    census.without_text += has_texts && item.text.empty();
     census.without_label += item.label.empty();
     census.for_validation += item.part == Part::validation;
   });

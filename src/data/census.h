@@ -7,7 +7,7 @@ namespace leanwatt::data {
 /// What a data set holds.
 struct Census {
   std::vector<Class> classes;
-  /// 0 for images, and where the text column is not clear.
+  /// 0 for images, and where the text column is not clear. These rows count nowhere else.
   size_t without_text = 0;
   size_t without_label = 0;
   size_t for_validation = 0;

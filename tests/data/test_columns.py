@@ -67,3 +67,10 @@ def test_too_many_classes_are_refused():
 def test_json_never_overwrites_the_input():
     assert "never overwritten" in refusal(save("t.csv", delimited(TABLE)), "--json", "./t.csv")
     assert inspect("t.csv")["rows"] == 8
+
+
+def test_a_row_without_a_text_adds_no_class():
+    rows = [("text", "label"), *ROWS, ("", "8 in all")]
+    clean, summed = (inspect(save("t.csv", delimited(some))) for some in (rows[:-1], rows))
+    assert summed["classes"] == clean["classes"]
+    assert (summed["without_text"], summed["without_label"]) == (1, 0)
