@@ -16,7 +16,7 @@ namespace leanwatt::tune {
 /// same answers. Use from one thread at a time.
 class Study {
  public:
-  /// Why a study is done.
+  /// Why a study is done. Ledgers hold these by number.
   enum class End { budget, trials, target, exhausted, converged };
 
   /// Throws UsageError for options that do not fit each other or the space.

@@ -128,6 +128,25 @@ def test_pbt_says_when_nothing_was_saved():
         lw.tune(curve, SPACE, max_epochs=9, algorithm="pbt")
 
 
+@pytest.mark.parametrize("limit", [{"trials": 20}, {"trials": 6}, {"budget": "0.05J"}])
+def test_a_study_that_has_ended_trains_no_more(limit):
+    trained = []
+
+    def train(trial):
+        chance = random.Random(trial.seed)
+        for epoch in range(1, 28):
+            trained.append(sum(range(10_000)))
+            yield (1 - (trial.params["x"] - 0.3) ** 2) * (1 - 0.5 / epoch) + chance.gauss(0, 0.02)
+
+    for seed in range(12):
+        options = {"name": f"s{seed}", "seed": seed, "max_epochs": 27, "verbose": False, **limit}
+        first = lw.tune(train, {"x": lw.Float(0, 1)}, **options)
+        trained.clear()
+        again = lw.tune(train, {"x": lw.Float(0, 1)}, **options)
+        assert not trained
+        assert (again.ended, again.best, again.trials) == (first.ended, first.best, first.trials)
+
+
 def test_an_interrupted_study_resumes_from_its_checkpoints():
     trained = []
 

@@ -41,6 +41,10 @@ bool found_no_room(const Event& failure, const Checkpoints& checkpoints) {
 }  // namespace
 
 std::optional<tune::Study::End> Driver::run() {
+  if (setup_.ended) {
+    wind_up();
+    return setup_.ended;
+  }
   if (!setup_.budget && !study_.options().trials) {
     const bool grid = study_.options().algorithm == tune::Algorithm::grid;
     setup_.observer.note(grid

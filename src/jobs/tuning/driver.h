@@ -46,6 +46,8 @@ class Driver {
     Bill earlier;
     /// How long rows may wait before they are written. 0 where the study can be resumed.
     Seconds write_delay;
+    /// Why the study has ended under these limits, if an earlier run saw that.
+    std::optional<tune::Study::End> ended;
   };
 
   explicit Driver(Setup setup) : setup_(std::move(setup)), study_(setup_.journal.study()) {}

@@ -20,6 +20,16 @@ tune::Options with_budget(tune::Options options, const std::optional<Budget>& bu
   return options;
 }
 
+/// An ended study has given up its paused trials, and if asked again may want to train them anew.
+std::optional<tune::Study::End> ending_under(const Json& limits, std::span<const Json> events) {
+  const auto latest =
+      std::ranges::find_last_if(events, [](const Json& row) { return row.at("kind") == "job"; });
+  for (const Json& ending : remarks(latest, "ending")) {
+    if (ending.at("limits") == limits) return ending.at("why").get<tune::Study::End>();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> Tuned::checkpoint(tune::TrialId trial) const {
@@ -61,12 +71,13 @@ Tuned StudyRun::run(Executor& executor, Observer& observer, Seconds write_delay)
     observer.note(fmt::format("Resuming the study {}: {} trials and {} so far.", stored_.name,
                               study_.trials().size(), to_string(stored_.earlier.energy.total())));
   }
+  const Json limits = limits_of(study_.options(), budget_);
   const auto close = [&](std::string_view kind) {
-    journal_.remark(kind, limits_of(study_.options(), budget_));
+    journal_.remark(kind, limits);
     meter_.record("events", journal_.take_rows());
   };
-  Driver driver(
-      {journal_, executor, checkpoints_, meter_, observer, budget_, stored_.earlier, write_delay});
+  Driver driver({journal_, executor, checkpoints_, meter_, observer, budget_, stored_.earlier,
+                 write_delay, ending_under(limits, stored_.events)});
   std::optional<tune::Study::End> ending;
   try {
     ending = driver.run();
@@ -74,7 +85,10 @@ Tuned StudyRun::run(Executor& executor, Observer& observer, Seconds write_delay)
     close("error");
     throw;
   }
-  if (ending) close("end");
+  if (ending) {
+    journal_.remark("ending", {{"why", *ending}, {"limits", limits}});
+    close("end");
+  }
   Bill bill = meter_.stop(ending ? RunState::done : RunState::interrupted);
   bill += stored_.earlier;
   return {stored_.name, stored_.folder, std::move(study_), bill, ending};
