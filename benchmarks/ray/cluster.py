@@ -6,6 +6,7 @@ where the driver keeps its files, so they share no disk with it.
 
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -84,7 +85,8 @@ class Cluster:
     def start(self, node: str, cpus: int, gpus: int = 0, **variables: Any) -> None:
         """The first node is the head, which drivers join. Each has its own TMPDIR."""
         folder, log = self.home / node, self.home / f"{node}.log"
-        folder.mkdir(exist_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed node of this name left
+        folder.mkdir()
         ray = [sys.executable, "-u", "-c", RAY_ON_LOOPBACK, "start", "--block"]
         ray += ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
         ray += [f"--num-cpus={cpus}", f"--num-gpus={gpus}", "--object-store-memory=100000000"]
