@@ -1,6 +1,7 @@
 #include "energy/cgroup.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/text.h"
@@ -48,7 +49,8 @@ std::vector<std::string> folders(const std::string& root, std::string_view contr
 }
 
 void tighten(std::optional<double>& limit, std::optional<double> other) {
-  if (other && *other > 0) limit = std::min(limit.value_or(*other), *other);
+  if (other && *other > 0 && std::isfinite(*other))
+    limit = std::min(limit.value_or(*other), *other);
 }
 
 std::optional<double> ratio(std::optional<double> quota, std::optional<double> period) {

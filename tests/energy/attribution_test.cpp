@@ -151,6 +151,8 @@ TEST_F(Attribution, AJobsLimitsAreTheTightestOfItsCgroups) {
   write("/sys/fs/cgroup/slurm/job_7/memory.max", 4000);
   EXPECT_EQ(cgroup_cores(root), 2.5);
   EXPECT_EQ(cgroup_bytes(root), 4000);
+  write("/sys/fs/cgroup/slurm/job_7/cpu.max", "93 0");
+  EXPECT_EQ(cgroup_cores(root), std::nullopt);
 }
 
 }  // namespace
