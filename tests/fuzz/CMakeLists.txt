@@ -52,7 +52,8 @@ fuzzer(kernel kernel energy/amd_gpu energy/cgroup energy/energy energy/gpu_share
 fuzzer(options options cli/light/option_file energy/kernel_files jobs/measure/settings
   tune/declaration)
 fuzzer(parquet table ${tables})
-fuzzer(reports reports jobs/tuning/pattern jobs/tuning/report_format jobs/tuning/trial_output)
+fuzzer(reports reports jobs/tuning/parse_advice jobs/tuning/pattern jobs/tuning/report_format
+  jobs/tuning/trial_output)
 fuzzer(safetensors safetensors models/weights/*)
 fuzzer(space space jobs/tuning/command_template jobs/tuning/pattern tune/axis tune/declaration
   tune/space)
