@@ -61,6 +61,13 @@ struct Figures {
   std::optional<int> threads;
 };
 
+/// Empty for a figure that no processor has. A hypervisor can state anything.
+std::optional<int> thread_count(std::optional<double> stated, int threads_each = 1) {
+  constexpr double most = 1e5;
+  if (!(stated >= 1 && stated <= most)) return std::nullopt;
+  return threads_each * static_cast<int>(*stated);
+}
+
 /// From a brand string in lower case, such as "intel(r) xeon(r) cpu e5-2686 v4 @ 2.30ghz".
 Figures look_up(std::string_view brand) {
   Figures found;
@@ -78,8 +85,7 @@ Figures look_up(std::string_view brand) {
       if (both.size() > 1) found.threads = static_cast<int>(*parse_number(both[1]));
     }
     if (!found.threads && pieces[at].ends_with("-core")) {
-      const auto cores = parse_number(pieces[at].substr(0, pieces[at].find('-')));
-      if (cores > 0) found.threads = static_cast<int>(2 * *cores);
+      found.threads = thread_count(parse_number(pieces[at].substr(0, pieces[at].find('-'))), 2);
     }
   }
   return found;
@@ -109,8 +115,8 @@ Processor identify_processor(const std::string& root, std::optional<Watts> tdp,
   const std::string brand = lower(processor.name);
   Figures exact = look_up(brand);
   if (!processor.virtual_machine) {
-    const auto siblings = number_field(info, "siblings");
-    if (siblings > 0) exact.threads = static_cast<int>(*siblings);
+    if (const auto siblings = thread_count(number_field(info, "siblings")))
+      exact.threads = siblings;
   }
   const Generation& typical = generation_of(info, brand);
   const Figures known{tdp ? tdp : exact.tdp, threads ? threads : exact.threads};

@@ -51,6 +51,12 @@ TEST_F(Processors, BareMetalCountsItsOwnThreads) {
               Is(125, 32, Basis::exact));
 }
 
+TEST_F(Processors, AnImpossibleCountOfCoresIsIgnored) {
+  for (const char* name : {"AMD EPYC 13e108-Core Processor", "AMD EPYC 0.1-Core Processor"}) {
+    EXPECT_THAT(identify(name, 25, 1, 2, true), Is(280, 128, Basis::generation));
+  }
+}
+
 TEST_F(Processors, TheUsersSettingsComeFirst) {
   EXPECT_THAT(identify("AMD EPYC 7763 64-Core Processor", 25, 1, 2, true, Watts{200}, 50),
               Is(200, 50, Basis::setting));
