@@ -70,11 +70,12 @@ def finish_despite_kills(killer, count, command, longest, **how):
     for name in itertools.count():
         events = []
         while killer.kills < count:
-            killer.run(*command(name), steps=killer.chance.randrange(longest), **how)
+            was_killed = killer.run(*command(name), steps=killer.chance.randrange(longest), **how)
             assert stored("events ORDER BY rowid")[: len(events)] == events
             events = stored("events ORDER BY rowid")
             if results := read_results():
                 break
+            assert was_killed, "it ended well, but wrote no results"
         else:
             assert not killer.run(*command(name), steps=10**9, then=0)
             results = read_results()
